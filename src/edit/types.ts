@@ -1,0 +1,57 @@
+import type { Block } from "../record/block.js";
+import type { Drift, EditFormat } from "../record/vocabulary.js";
+
+/** Files by path, as their real text: a BOM and line ends are kept. */
+export type TextFiles = Readonly<Record<string, string>>;
+
+/** A reply, and the repository that it was written for. */
+export interface ReplyContext {
+  reply: string;
+  /** The reply reached the token limit. */
+  cutOff: boolean;
+  format: EditFormat;
+  files: TextFiles;
+  /** The files in the chat, which need not exist. They come first where a name is missing or unclear. */
+  editable: readonly string[];
+  readOnly: readonly string[];
+  /** The files in earlier rounds, for `stale`. */
+  earlier?: readonly TextFiles[];
+}
+
+/** Lines `start` to `end`, counted from 0, `end` excluded. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A block with its text. */
+export interface ReadBlock extends Block {
+  search: string;
+  replace: string;
+  /** The lines that it stands for, context included, in the file as it was before the reply. */
+  span?: Span;
+  /** The file's text that is closest to SEARCH, and its first line, counted from 1. */
+  nearest?: { line: number; text: string };
+}
+
+export interface ReplyAnalysis {
+  /** Empty when the reply holds no code. */
+  blocks: ReadBlock[];
+  /** The changed files as they were meant; `null` when that cannot be told. */
+  extracted: TextFiles | null;
+  /** The same, with an ambiguous block at another of its matches. */
+  alternatives: TextFiles[];
+  /** The changed files if only these blocks had been sent. Those that could not be extracted change nothing. */
+  extractOnly(blocks: readonly number[]): TextFiles;
+}
+
+/** What became of a reply, read from the bytes alone. */
+export interface Delivery {
+  /** `lost` is `rejected` or `dropped`, depending on what Aider reported. */
+  effect: "none" | "exact" | "lenient" | "misapplied" | "partial" | "lost";
+  /** For each block, whether the files now are as it meant. */
+  landed: boolean[];
+  drift: Drift[];
+  /** What was written that was not meant, a sentence each. */
+  damage: string[];
+}

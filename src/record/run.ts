@@ -1,0 +1,48 @@
+import { z } from "zod";
+import type { Blobs } from "./blobs.js";
+import { armSchema, modelSchema } from "./job.js";
+import { scenarioRefSchema } from "./scenario.js";
+import type { Trial } from "./scoring.js";
+
+export const FORMAT_VERSION = 1;
+
+/** A run's `run.json`. The plan is every scenario × model × arm × prompt × sample. */
+export const manifestSchema = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  createdAt: z.string(),
+  versions: z.object({ patchbench: z.string(), node: z.string(), aider: z.string().optional() }),
+  platform: z.string(),
+  /** A random id of the installation that made the run. It tells a user's own runs from other people's. */
+  origin: z.string(),
+  /** False if any part ran without the sandbox. */
+  sandboxed: z.boolean(),
+  scenarios: z.array(scenarioRefSchema.extend({ prompts: z.array(z.string()) })),
+  models: z.array(modelSchema),
+  arms: z.array(armSchema),
+  samples: z.number(),
+  seed: z.number(),
+  testLoop: z.boolean(),
+  tries: z.number(),
+  /** Set by `--from`: how the scenarios were chosen by earlier results. Such rates compare with no full run's. */
+  selection: z.string().optional(),
+  /** Scenarios that `--skip-invalid` left out. */
+  skipped: z.array(z.object({ scenario: z.string(), problems: z.array(z.string()) })),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** A run, opened for reading. */
+export interface Run {
+  /** The folder's name. */
+  name: string;
+  folder: string;
+  manifest: Manifest;
+  /** The scored trials, in order of id. */
+  trials: Trial[];
+  blobs: Blobs;
+  /** What was wrong with the folder and could be passed over, such as a torn last line. */
+  warnings: string[];
+}
+
+export function plannedTrials({ scenarios, models, arms, samples }: Manifest): number {
+  return scenarios.reduce((sum, { prompts }) => sum + prompts.length, 0) * models.length * arms.length * samples;
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/**/fixtures/**"],
+    // These only catch hangs: speed is measured by `npm run bench`, never by a test.
+    testTimeout: 900_000,
+    hookTimeout: 900_000,
+    maxWorkers: 2,
+  },
+});
