@@ -1,0 +1,54 @@
+import { createRequire } from "node:module";
+import type { Node, Parser } from "web-tree-sitter";
+import { type Language, languageOf } from "./languages.js";
+import { type Definition, definitionsIn, type Outline, outlineOf } from "./outline.js";
+
+export type { Definition, Item, Outline } from "./outline.js";
+
+/** Each method gives `null` when the file's language is unknown, or its grammar was not loaded. */
+export interface Syntax {
+  /** Functions, classes, methods, types and top-level variables, in the order of the text. */
+  definitions(path: string, text: string): Definition[] | null;
+  /** All that stands at the top level of the text, with the members of its classes. */
+  outline(path: string, text: string): Outline | null;
+  /** The nodes are freed when `read` returns. Their offsets count UTF-16 units. */
+  withTree<Result>(path: string, text: string, read: (root: Node) => Result): Result | null;
+}
+
+const loading = new Map<Language, Promise<Parser>>();
+let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
+
+/** Loads the grammars for these files, each once in a process. */
+export async function loadSyntax(paths: Iterable<string>): Promise<Syntax> {
+  const parsers = new Map<Language | undefined, Parser>();
+  for (const language of new Set([...paths].map(languageOf))) {
+    if (!language) continue;
+    const parser = loading.get(language) ?? loadParser(language);
+    loading.set(language, parser);
+    parsers.set(language, await parser);
+  }
+  const withTree: Syntax["withTree"] = (path, text, read) => {
+    const tree = parsers.get(languageOf(path))?.parse(text);
+    if (!tree) return null;
+    try {
+      return read(tree.rootNode);
+    } finally {
+      tree.delete();
+    }
+  };
+  return {
+    withTree,
+    outline: (path, text) => withTree(path, text, outlineOf),
+    definitions: (path, text) => withTree(path, text, (root) => definitionsIn(outlineOf(root).items)),
+  };
+}
+
+async function loadParser(language: Language): Promise<Parser> {
+  runtime ??= import("web-tree-sitter").then(async (module) => {
+    await module.Parser.init();
+    return module;
+  });
+  const { Language, Parser } = await runtime;
+  const file = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`);
+  return new Parser().setLanguage(await Language.load(file));
+}
