@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jobSchema } from "./job.js";
-import { blobIdSchema, changesSchema, pathSchema } from "./tree.js";
+import { blobIdSchema, changesSchema, pathSchema, treeSchema } from "./tree.js";
 import { EDIT_FORMATS } from "./vocabulary.js";
 
 export const PROTOCOLS = ["openai", "ollama", "anthropic"] as const;
@@ -69,6 +69,8 @@ const roundSchema = z.object({
   /** The files in the chat, as the request showed them. */
   editable: z.array(pathSchema),
   readOnly: z.array(pathSchema),
+  /** Those of the read-only files that are no part of the scenario's repository. */
+  documents: treeSchema,
   before: changesSchema,
   after: changesSchema,
   aider: aiderReportSchema.optional(),

@@ -1,0 +1,21 @@
+import { isInvisible, nameCharacter } from "../../edit/characters.js";
+import { shorten } from "../../record/plain-text.js";
+
+/** A failed test's message, with the names of characters that would otherwise look right. */
+export function describeFailure(message: string, expected?: unknown, actual?: unknown): string {
+  if (typeof expected !== "string" || typeof actual !== "string" || expected === actual) {
+    const unseen = [...new Set(message)].filter((character) => character > "~" && isInvisible(character));
+    const names = unseen.length > 0 ? `\nThis holds ${unseen.slice(0, 5).map(nameCharacter).join(", ")}.` : "";
+    return shorten(message.trim(), 600) + names;
+  }
+  const [wanted, got] = [[...expected], [...actual]];
+  let at = 0;
+  while (wanted[at] === got[at]) at += 1;
+  const name = (character: string | undefined): string =>
+    character === undefined ? "the end" : nameCharacter(character);
+  return [
+    `expected ${shorten(JSON.stringify(expected), 300)}`,
+    `got      ${shorten(JSON.stringify(actual), 300)}`,
+    `Character ${at + 1} should be ${name(wanted[at])}, and is ${name(got[at])}.`,
+  ].join("\n");
+}

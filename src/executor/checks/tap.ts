@@ -1,0 +1,87 @@
+import { parse } from "yaml";
+import { describeFailure } from "./failure.js";
+import type { Reported } from "./types.js";
+
+interface Point extends Reported {
+  indent: number;
+  /** Its subtests follow it, as in Vitest's TAP. In Node's they come first. */
+  opens: boolean;
+}
+
+// Code under test may print without a line end, which leaves its text in front of a numbered test point.
+const POINT = /^(?:( *)(not )?ok(?: +\d+)?(?= |$)|.*?(not )?ok \d+(?= - ))(?: +-)? *(.*)$/;
+const DIRECTIVE = /(?:^|\s)#\s*(skip|todo|time=).*$/i;
+
+/** The innermost tests of a TAP stream, each named after the suites around it. */
+export function readTap(text: string): Reported[] {
+  const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
+  const reported: Point[] = [];
+  const suites: Array<{ indent: number; name: string }> = [];
+  for (let index = 0; index < lines.length; index += 1) {
+    const line = lines[index] ?? "";
+    const header = /^( *)# Subtest: (.*)$/.exec(line);
+    const point = header || line.length > 4096 ? undefined : readPoint(line, reported.length + 1);
+    const indent = header?.[1]?.length ?? point?.indent;
+    if (indent === undefined) continue;
+    while ((suites.at(-1)?.indent ?? -1) >= indent) suites.pop();
+    if (!point || point.opens) {
+      suites.push({ indent, name: point?.name ?? unescaped(header?.[2] ?? "") });
+      continue;
+    }
+    const details = detailsAfter(lines, index);
+    index += details.length;
+    if (!point.passed) point.message = readDetails(details);
+    const inside = reported
+      .slice(reported.findLastIndex((other) => other.indent <= indent) + 1)
+      .filter((other) => !other.opens);
+    if (inside.length === 0)
+      reported.push({ ...point, name: [...suites.map(({ name }) => name), point.name].join(" > ") });
+    else closeSuite(point, inside, reported);
+  }
+  return reported
+    .filter((point) => !point.opens)
+    .map(({ name, passed, skipped, message }) => ({ name, passed, skipped, message }));
+}
+
+/** A suite is no check, but where it fails by an assertion or hook of its own, that must not go unseen. */
+function closeSuite(suite: Point, inside: Point[], reported: Point[]): void {
+  if (!suite.passed && !suite.skipped && inside.every((point) => point.passed || point.skipped)) {
+    for (const point of inside) Object.assign(point, { passed: false, message: suite.message });
+  }
+  reported.push({ ...suite, opens: true });
+}
+
+function readPoint(line: string, number: number): Point | undefined {
+  const found = line.trimStart().startsWith("#") ? null : POINT.exec(line.trimEnd());
+  if (!found) return undefined;
+  const rest = found[4] ?? "";
+  const opens = /#\s*time=\S+ \{$/.test(rest);
+  const skipped = /^(skip|todo)$/i.test(DIRECTIVE.exec(rest)?.[1] ?? "");
+  const name = unescaped(rest.replace(DIRECTIVE, "")) || `check ${number}`;
+  return { indent: found[1]?.length ?? 0, opens, name, passed: !(found[2] ?? found[3]) && !skipped, skipped };
+}
+
+/** The YAML document that follows a test point. */
+function detailsAfter(lines: string[], index: number): string[] {
+  const first = lines[index + 1] ?? "";
+  if (/^ +--- \{/.test(first)) return [first];
+  const indent = /^( +)---\s*$/.exec(first)?.[1];
+  const end = indent === undefined ? -1 : lines.indexOf(`${indent}...`, index);
+  return end === -1 ? [] : lines.slice(index + 1, end + 1);
+}
+
+function readDetails(lines: string[]): string | undefined {
+  if (lines.length === 0) return undefined;
+  const text = lines.length === 1 ? (lines[0] ?? "").replace("---", "") : lines.slice(1, -1).join("\n");
+  try {
+    const { error, message, expected, actual } =
+      lines.length === 1 ? JSON.parse(text) : parse(text, { logLevel: "error" });
+    return describeFailure(String(error?.message ?? error ?? message ?? text), expected, actual);
+  } catch {
+    return describeFailure(text);
+  }
+}
+
+function unescaped(name: string): string {
+  return name.replace(/\\([\\#])/g, "$1").trim();
+}

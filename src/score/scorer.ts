@@ -1,0 +1,29 @@
+import type { Executor } from "../executor/executor.js";
+import type { Blobs } from "../record/blobs.js";
+import type { Scenario } from "../record/scenario.js";
+import type { Check } from "../record/scoring.js";
+import type { Tree } from "../record/tree.js";
+
+export interface ScoringTools {
+  scenario: Scenario;
+  executor: Executor;
+  blobs: Blobs;
+}
+
+export interface Evaluation {
+  /** The same list for every answer to a scenario. The files pass when all of these do. */
+  checks: Check[];
+  scores: Record<string, number>;
+  lists: Record<string, string[]>;
+  output: string;
+  /** Set where the files fail only by the form of the answer: the same files, with the answer out of its wrapping. */
+  unwrapped?: Tree;
+}
+
+/** How one kind of scenario is judged. */
+export interface Scorer {
+  /** `files` is a whole repository. Unless `graded`, only the checks are wanted, and costly scores may be left out. */
+  evaluate(files: Tree, tools: ScoringTools, graded: boolean): Promise<Evaluation>;
+  /** What is wrong with a scenario of this kind, beyond what is checked for every kind. */
+  validate?(tools: ScoringTools): Promise<string[]>;
+}
