@@ -30,6 +30,8 @@ export interface Chat {
   model: string;
   messages: Message[];
   stream: boolean;
+  /** The limit on the reply's tokens, where the request sets one. */
+  maxTokens?: number;
 }
 
 /** What a response says, in any protocol. */
@@ -44,17 +46,27 @@ export interface Reply {
   servedModel?: string;
 }
 
+export type RawResponse = Pick<WireResponse, "status" | "contentType" | "body">;
+
 export interface Protocol {
   name: ProtocolName;
   /** The path of its chat requests, from the server's root. */
   chatPath: string;
+  /** The address of its chat requests, from a base as Aider's variables hold it. */
+  chatUrl(base: string): string;
+  /** The headers that every request needs, the key's among them. */
+  headers(key: string | undefined): Record<string, string>;
   readRequest(body: Buffer): Chat;
   /** The raw arm's request, with the same sampling settings that Aider is given. */
   writeRequest(model: Model, seed: number, messages: Message[]): Buffer;
   /** Throws if the response is not a complete reply. A refusal of a long prompt is a reply that finishes `context`. */
-  readReply(response: Pick<WireResponse, "status" | "contentType" | "body">): Reply;
+  readReply(response: RawResponse): Reply;
+  /** What a stream has said so far, as a reply that finishes `length`. */
+  readPartial(body: Buffer): Reply;
   /** The response that a server would send for this reply, streamed if the request asks for that. */
   writeReply(chat: Chat, reply: Reply): WireResponse;
+  /** A refusal after which Aider stops, where others make it try again for over a minute. */
+  writeRefusal(message: string): WireResponse;
 }
 
 /** A live endpoint, the scripted model or a recording. It resolves to a complete reply, or throws an EndpointError. */

@@ -1,0 +1,42 @@
+import type { Model } from "../record/job.js";
+import type { Endpoint } from "./endpoint.js";
+import { liveSource } from "./live.js";
+import { PROTOCOL_BY_NAME } from "./protocols.js";
+import { providerOf } from "./provider.js";
+
+export interface ContextProbe {
+  /** `null` where the server reports no token counts. A prompt that was refused as too long counts as cut. */
+  cut: boolean | null;
+  /** Tokens in the prompt, at the least. */
+  sent: number;
+  counted: number | null;
+  /** The server said that the prompt is too long, where others cut it silently. */
+  refused?: boolean;
+}
+
+/** Past the defaults of 2,048, 4,096 and 8,192 that servers cut to, and still cheap. */
+const LONGEST_PROBE = 10_000;
+const REPLY_TOKENS = 16;
+
+/** Each is one token in every common vocabulary, and no vocabulary in use joins two. */
+const WORDS = "red tree house water light stone road field book door".split(" ");
+
+/** Sends one long prompt and compares the server's count with it. This costs its tokens. */
+export async function probeContext(
+  model: Model,
+  endpoint: Endpoint,
+  signal = new AbortController().signal,
+): Promise<ContextProbe> {
+  const protocol = PROTOCOL_BY_NAME[providerOf(model.id).protocol];
+  const sent = Math.min(LONGEST_PROBE, Math.floor(model.context * 0.75));
+  const filler = Array.from({ length: sent }, (_, index) => WORDS[index % WORDS.length]).join(" ");
+  // The random start keeps any prompt cache out of the count.
+  const content = `${Math.random().toString(36).slice(2)} ${filler}\n\nAnswer with the word OK.`;
+  // A thinking budget must stay below the reply's limit.
+  const maxTokens = "thinking" in model.params ? model.maxTokens : REPLY_TOKENS;
+  const body = protocol.writeRequest({ ...model, maxTokens }, 1, [{ role: "user", content }]);
+  const reply = protocol.readReply(await liveSource(endpoint)({ protocol: protocol.name, body, headers: {} }, signal));
+  if (reply.finish === "context") return { cut: true, sent, counted: null, refused: true };
+  const counted = reply.tokens.input || null;
+  return { cut: counted === null ? null : counted < sent * 0.95, sent, counted };
+}
