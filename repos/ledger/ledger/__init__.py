@@ -1,0 +1,1 @@
+"""Subscription billing: plans, proration, invoices, VAT and statements."""

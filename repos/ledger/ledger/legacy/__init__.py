@@ -1,0 +1,1 @@
+"""File formats of the bank and of the bookkeeping system."""
