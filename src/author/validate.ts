@@ -1,0 +1,100 @@
+import { isUtf8 } from "node:buffer";
+import { UserError } from "../record/errors.js";
+import type { Check } from "../record/scoring.js";
+import { applyChanges, type Tree } from "../record/tree.js";
+import { runHiddenTests } from "../score/code.js";
+import { unknownScopes } from "../score/scope.js";
+import type { ScoringTools } from "../score/scorer.js";
+import { scorerFor } from "../score/scorers.js";
+import { leakProblems } from "./leaks.js";
+import { ruleProblems } from "./rules.js";
+
+/** Further runs of the reference, to find a flaky one. */
+const REPEATS = 2;
+
+/** What `run` checks before any model is called: the reference passes, the start fails, and some check ran. */
+export function validateBasics(tools: ScoringTools): Promise<string[]> {
+  return asProblems(async () => {
+    const { files, reference } = tools.scenario;
+    const failed = failures(await checksOf(applyChanges(files, reference), tools));
+    if (failed) return [`the reference fails ${failed}`];
+    if (!failures(await checksOf(files, tools)))
+      return ["the starting code already passes every check. Add a test that needs the change."];
+    return unreadableFiles(tools);
+  });
+}
+
+/** All that `scenarios validate` checks. Each problem is a sentence. */
+export async function validateScenario(tools: ScoringTools): Promise<string[]> {
+  const basics = await validateBasics(tools);
+  if (basics.length > 0) return basics;
+  return asProblems(async () => {
+    const { scenario, blobs } = tools;
+    const solved = applyChanges(scenario.files, scenario.reference);
+    const checks = await checksOf(solved, tools);
+    const found = await Promise.all([
+      ...Object.entries(scenario.bugs).map(async ([name, bug]) =>
+        failures(await checksOf(applyChanges(solved, bug), tools))
+          ? []
+          : [`the planted bug ${name} passes every check. Add a test that catches it.`],
+      ),
+      ...Object.entries(scenario.solutions).map(async ([name, solution]) => {
+        const failed = failures(await checksOf(applyChanges(scenario.files, solution), tools));
+        return failed ? [`the solution ${name} fails ${failed}`] : [];
+      }),
+      flakiness(solved, checks, tools),
+      visibleTestProblems(solved, tools),
+      unknownScopes(scenario, blobs),
+      (await scorerFor(scenario.kind)).validate?.(tools) ?? [],
+    ]);
+    return [...found.flat(), ...ruleProblems(scenario, checks, blobs), ...leakProblems(scenario, blobs)];
+  });
+}
+
+async function checksOf(files: Tree, tools: ScoringTools): Promise<Check[]> {
+  return (await (await scorerFor(tools.scenario.kind)).evaluate(files, tools, false)).checks;
+}
+
+function failures(checks: Check[]): string | undefined {
+  const first = checks.find((check) => !check.passed);
+  return first && `"${first.name}". ${first.message ?? ""}`.trim();
+}
+
+async function flakiness(solved: Tree, checks: Check[], tools: ScoringTools): Promise<string[]> {
+  if (tools.scenario.kind === "table") return [];
+  for (let repeat = 0; repeat < REPEATS; repeat += 1) {
+    const again = await runHiddenTests(solved, tools, true);
+    const passed = new Set(again.checks.flatMap((check) => (check.passed ? check.name : [])));
+    const lost = checks.find((check) => !passed.has(check.name));
+    if (lost) return [`the reference is flaky: "${lost.name}" passed once, then failed or had another name.`];
+  }
+  return [];
+}
+
+async function visibleTestProblems(solved: Tree, { scenario, executor }: ScoringTools): Promise<string[]> {
+  const command = scenario.test.visible;
+  if (!command || (await executor.run(scenario, { files: solved, command })).exitCode === 0) return [];
+  return ["the reference fails test.visible, so --test-loop would lead a model away from it."];
+}
+
+function unreadableFiles({ scenario, blobs }: ScoringTools): string[] {
+  const shown = new Set([
+    ...scenario.read,
+    ...scenario.prompts.flatMap(({ steps }) => steps.flatMap((step) => step.edit)),
+  ]);
+  return [...shown].flatMap((path) => {
+    const entry = scenario.files[path];
+    return entry && !isUtf8(blobs.get(entry.blob))
+      ? `${path} is not UTF-8, so Aider would drop it from the chat. Save it as UTF-8.`
+      : [];
+  });
+}
+
+async function asProblems(validate: () => Promise<string[]>): Promise<string[]> {
+  try {
+    return await validate();
+  } catch (error) {
+    if (error instanceof UserError) return [error.message];
+    throw error;
+  }
+}

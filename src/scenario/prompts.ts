@@ -1,0 +1,61 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Blobs } from "../record/blobs.js";
+import type { Prompt, Step } from "../record/scenario.js";
+import type { Tree } from "../record/tree.js";
+import type { Location } from "./find.js";
+import { readFolder } from "./read-folder.js";
+import type { PromptFile } from "./schema.js";
+import type { Settings } from "./settings.js";
+import { readUserText, shownPath } from "./user-text.js";
+
+/** The scenario's prompts, with their documents read and their steps filled in. */
+export async function loadPrompts(
+  location: Location,
+  settings: Settings,
+  edit: string[],
+  blobs: Blobs,
+): Promise<Prompt[]> {
+  const listed = Object.entries(settings.prompts ?? {});
+  const prompts: Prompt[] = [];
+  for (const [name, written] of listed.length > 0 ? listed : [["spec", null] as const]) {
+    const { read = ["spec.md"], steps = [{ message: "{task}" }], needs = [], rules }: PromptFile = written ?? {};
+    const find = (file: string): string =>
+      findBeside(location, file, (message) => settings.problem(["prompts", name], message));
+    const documents: Tree = {};
+    for (const entry of read) {
+      const { file, as } = typeof entry === "string" ? { file: entry, as: entry } : entry;
+      documents[as] = { blob: blobs.put(readUserText(find(file))) };
+    }
+    const loaded: Step[] = [];
+    for (const { message, check, ...step } of steps) {
+      if (message.includes("{task}") && !settings.task) {
+        throw settings.problem(
+          ["task"],
+          '"task" is missing. Add a line such as: task: Make prorate round as the spec says.',
+        );
+      }
+      loaded.push({
+        message: message.split("{task}").join(settings.task),
+        edit: step.edit ?? edit,
+        planning: step.planning ?? false,
+        check: check && {
+          command: check.command,
+          files: check.files ? await readFolder(find(check.files), blobs) : {},
+          retries: check.retries ?? 2,
+          timeout: check.timeout ?? 60,
+        },
+      });
+    }
+    prompts.push({ name, documents, steps: loaded, needs, rules });
+  }
+  return prompts;
+}
+
+/** In the scenario's folder, or else in the suite's. */
+function findBeside({ folder }: Location, file: string, problem: (message: string) => Error): string {
+  const path = [folder, dirname(folder)].map((place) => join(place, file)).find((each) => existsSync(each));
+  if (!path) throw problem(`${file} is missing. Add it to ${shownPath(folder)}.`);
+  if (realpathSync(path).startsWith(join(realpathSync(dirname(folder)), "/"))) return path;
+  throw problem(`${shownPath(path)} is a link to a place outside the suite. Replace it with a copy.`);
+}

@@ -1,0 +1,32 @@
+import { posix } from "node:path";
+import { shellWord } from "../record/plain-text.js";
+import type { TestSettings } from "../record/scenario.js";
+import type { Tree } from "../record/tree.js";
+import type { Settings } from "./settings.js";
+
+/** Where the bundled runners write. */
+const BUNDLED_REPORT = ".patchbench.tap";
+
+/** How the scenario is tested. With no command of its own, `node:test` and `unittest` files get a bundled runner. */
+export function testSettings(settings: Settings, tests: Tree): TestSettings {
+  const { command, report = "tap", cwd = ".", timeout = 10, memory = 1024, visible } = settings.test ?? {};
+  const common = { cwd: cwd === "." ? undefined : cwd, timeout, memory, visible };
+  if (command) return { command, report: /^(tap|exit-code)$/i.test(report) ? report.toLowerCase() : report, ...common };
+  const named = (pattern: RegExp): string[] =>
+    Object.keys(tests).flatMap((path) => (pattern.test(path) ? shellWord(posix.relative(`/${cwd}`, `/${path}`)) : []));
+  const python = named(/(^|\/)test_[^/]*\.py$|_test\.py$/);
+  const commands = [
+    ...named(/\.(test|spec)\.[cm]?[jt]s$/).map(
+      (file) => `node --test-reporter="$PATCHBENCH_RUNTIME/node-tap.mjs" ${file}`,
+    ),
+    ...(python.length > 0 ? [`python3 "$PATCHBENCH_RUNTIME/unittest_tap.py" ${python.join(" ")}`] : []),
+  ];
+  // Other kinds run their tests in a way of their own.
+  if (commands.length === 0 && (settings.kind ?? "code") === "code") {
+    throw settings.problem(
+      ["test"],
+      '"test.command" is missing. Add it, or name the files in tests/ like cart.test.js or test_cart.py.',
+    );
+  }
+  return { command: commands.join("\n"), report: BUNDLED_REPORT, ...common };
+}

@@ -1,0 +1,34 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync, statSync } from "node:fs";
+import { isAbsolute, relative } from "node:path";
+import { UserError } from "../record/errors.js";
+
+const LARGEST_FILE = 1024 * 1024;
+
+/** A settings file or a document, however it was saved: the result has LF line ends and no BOM. */
+export function readUserText(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new UserError(`${shownPath(path)} ${stats ? "is not a file" : "does not exist"}.`);
+  if (stats.size > LARGEST_FILE)
+    throw new UserError(`${shownPath(path)} is larger than 1 MiB, the limit for settings and documents.`);
+  const bytes = readFileSync(path);
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.subarray(0, 2).toString("hex")];
+  if (!encoding && (!isUtf8(bytes) || bytes.includes(0))) {
+    const line =
+      bytes
+        .toString()
+        .split("\n")
+        .findIndex((text) => text.includes("\ufffd") || text.includes("\0")) + 1;
+    throw new UserError(`${shownPath(path)}:${line}: this is not UTF-8 text. Save the file as UTF-8.`);
+  }
+  return new TextDecoder(encoding)
+    .decode(bytes)
+    .replace(/\r+\n|\r/g, "\n")
+    .replace(/^\ufeff+/, "");
+}
+
+/** From the working folder where it lies inside that. */
+export function shownPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith("..") || isAbsolute(near) ? path : near || ".";
+}
