@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Model } from "../record/job.js";
 import { providerOf } from "./provider.js";
 import { countSchema, DONE, type Draft, replyReaders } from "./read-reply.js";
+import { filtered } from "./refusal.js";
 import { fieldsOf, readChat, withoutNulls } from "./request.js";
 import type { Chat, Message, Protocol, Reply, WireResponse } from "./types.js";
 import { eventsResponse, jsonResponse, piecesOf } from "./write-reply.js";
@@ -76,16 +77,20 @@ function add(draft: Draft, document: unknown): void {
   if (usage) addUsage(draft, usage);
 
   const reason = event.delta?.stop_reason ?? event.stop_reason;
+  if (reason === "refusal") throw filtered();
   if (reason === "max_tokens" || reason === "model_context_window_exceeded") draft.finish = "length";
   else if (reason || event.type === "message_stop" || event.content) draft.finish ??= "stop";
 }
 
-/** `input_tokens` leaves out what the cache held. A later event may restate it, with the cache's counts or without. */
-function addUsage({ tokens }: Draft, usage: z.infer<typeof usageSchema>): void {
-  tokens.output = usage.output_tokens ?? tokens.output;
-  if (usage.input_tokens === undefined) return;
-  const input = usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
-  tokens.input = Math.max(tokens.input ?? 0, input);
+/**
+ * `input_tokens` leaves out what the cache held. The last event may restate it, with the cache's counts or without,
+ * and is the one to trust: Ollama opens with an estimate, made before it cuts the prompt.
+ */
+function addUsage(draft: Draft, usage: z.infer<typeof usageSchema>): void {
+  const cached = (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
+  if (cached > 0) draft.cachedInput = cached;
+  if (usage.input_tokens || cached > 0) draft.tokens.input = (usage.input_tokens ?? 0) + (draft.cachedInput ?? 0);
+  draft.tokens.output = usage.output_tokens ?? draft.tokens.output;
 }
 
 function writeReply(chat: Chat, reply: Reply): WireResponse {

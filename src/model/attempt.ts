@@ -1,7 +1,8 @@
 import type { Endpoint } from "./endpoint.js";
 import { send } from "./http.js";
 import { PROTOCOL_BY_NAME } from "./protocols.js";
-import type { Chat, Protocol, RawResponse, Reply, WireRequest } from "./types.js";
+import { partialReply } from "./salvage.js";
+import type { Chat, RawResponse, Reply, WireRequest } from "./types.js";
 
 export interface Limits {
   /** Milliseconds of silence that end a response once its body has begun. */
@@ -71,16 +72,6 @@ export async function attempt(
     clearTimeout(deadline);
     clearTimeout(stall);
     signal.removeEventListener("abort", abort);
-  }
-}
-
-function partialReply(protocol: Protocol, body: Buffer): Reply | undefined {
-  try {
-    const reply = protocol.readPartial(body);
-    return reply.text || reply.reasoning ? reply : undefined;
-  } catch {
-    // One large document cannot be read until it is whole. A real fault is found then.
-    return undefined;
   }
 }
 

@@ -5,6 +5,7 @@ import type { Endpoint } from "./endpoint.js";
 import { faultOf } from "./faults.js";
 import { PROTOCOL_BY_NAME } from "./protocols.js";
 import { Refusal } from "./refusal.js";
+import { usableResponse } from "./salvage.js";
 import { withoutSecrets } from "./secrets.js";
 import { EndpointError, type ReplySource } from "./types.js";
 import { askForUsage, withoutUsage } from "./usage.js";
@@ -30,9 +31,8 @@ export function liveSource(endpoint: Endpoint, options: LiveOptions = {}): Reply
       let answer: Answer | undefined;
       try {
         answer = await attempt(endpoint, sent, chat, limits, signal);
-        protocol.readReply(answer);
+        const { status, contentType, body } = usableResponse(answer, protocol, chat);
         refusesUsage ||= request.protocol === "openai" && chat.stream && sent === plain;
-        const { status, contentType, body } = answer;
         const ms = Math.round(performance.now() - started);
         return withoutSecrets({ status, contentType, body, ms, retries }, endpoint, protocol, chat);
       } catch (error) {
@@ -43,10 +43,11 @@ export function liveSource(endpoint: Endpoint, options: LiveOptions = {}): Reply
         }
         const { message, retry, lasting } = faultOf(error, endpoint, chat.model);
         const delay = delays[retries++];
-        if (!retry) throw new EndpointError(message, lasting);
+        const asked = answer ? retryAfterMs(answer.header) : 0;
+        // OpenRouter's 402 with a wait means too much credit held by requests in flight, which passes.
+        if (!retry && !(answer?.status === 402 && asked > 0)) throw new EndpointError(message, lasting);
         if (delay === undefined)
           throw new EndpointError(retries > 1 ? `${message} Tried ${retries} times.` : message, lasting);
-        const asked = answer ? retryAfterMs(answer.header) : 0;
         if (asked > LONGEST_WAIT_MS) {
           throw new EndpointError(
             `${message} It asks for a wait of ${Math.ceil(asked / 60_000)} minutes: resume the run then.`,

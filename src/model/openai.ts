@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Model } from "../record/job.js";
 import { providerOf } from "./provider.js";
 import { countSchema, DONE, type Draft, replyReaders } from "./read-reply.js";
-import { Refusal, refusalIn } from "./refusal.js";
+import { filtered, Refusal, refusalIn } from "./refusal.js";
 import { bearer, contentSchema, fieldsOf, readChat, withoutNulls } from "./request.js";
 import type { Chat, Message, Protocol, Reply, WireResponse } from "./types.js";
 import { eventsResponse, jsonResponse, piecesOf } from "./write-reply.js";
@@ -46,7 +46,12 @@ const messageSchema = z.object({
 });
 
 const usageSchema = z
-  .object({ prompt_tokens: countSchema, completion_tokens: countSchema, cost: countSchema })
+  .object({
+    prompt_tokens: countSchema,
+    prompt_tokens_details: z.object({ cached_tokens: countSchema }).nullish(),
+    completion_tokens: countSchema,
+    cost: countSchema,
+  })
   .nullish();
 
 const documentSchema = z.object({
@@ -65,8 +70,8 @@ const documentSchema = z.object({
   usage: usageSchema,
 });
 
-/** Ways in which OpenRouter and DeepSeek say that the provider, not the model, ended the reply. */
-const FAILED = ["error", "insufficient_system_resource"];
+/** Ways in which OpenRouter, DeepSeek and vLLM say that the provider, not the model, ended the reply. */
+const FAILED = ["error", "insufficient_system_resource", "abort"];
 
 function add(draft: Draft, document: unknown): void {
   if (document === DONE) {
@@ -76,7 +81,11 @@ function add(draft: Draft, document: unknown): void {
   }
   const { model, choices, usage } = documentSchema.parse(document);
   if (model) draft.servedModel = model;
-  draft.tokens.input = usage?.prompt_tokens ?? draft.tokens.input;
+  if (usage?.prompt_tokens !== undefined) {
+    // Cached tokens are part of `prompt_tokens`, except at gateways that pass on Anthropic's way of counting.
+    const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
+    draft.tokens.input = usage.prompt_tokens + (cached > usage.prompt_tokens ? cached : 0);
+  }
   draft.tokens.output = usage?.completion_tokens ?? draft.tokens.output;
   if (usage?.cost !== undefined) draft.cost = usage.cost;
 
@@ -86,6 +95,7 @@ function add(draft: Draft, document: unknown): void {
   if (choice.error || FAILED.includes(reason ?? "")) {
     throw refusalIn(choice) ?? new Refusal(`the reply finished with "${reason}"`, 500);
   }
+  if (reason === "content_filter") throw filtered();
   const part = choice.delta ?? choice.message;
   draft.text += part?.content || part?.refusal || "";
   draft.reasoning += part?.reasoning_content || part?.reasoning || "";

@@ -1,4 +1,4 @@
-import type { Model } from "../record/job.js";
+import { isScripted, type Model } from "../record/job.js";
 import type { Endpoint } from "./endpoint.js";
 import { liveSource } from "./live.js";
 import { PROTOCOL_BY_NAME } from "./protocols.js";
@@ -27,6 +27,7 @@ export async function probeContext(
   endpoint: Endpoint,
   signal = new AbortController().signal,
 ): Promise<ContextProbe> {
+  if (isScripted(model)) return { cut: false, sent: 0, counted: null };
   const protocol = PROTOCOL_BY_NAME[providerOf(model.id).protocol];
   const sent = Math.min(LONGEST_PROBE, Math.floor(model.context * 0.75));
   const filler = Array.from({ length: sent }, (_, index) => WORDS[index % WORDS.length]).join(" ");

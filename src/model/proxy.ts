@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { messageOf } from "../record/errors.js";
 import type { ProtocolName } from "../record/recording.js";
 import { PROTOCOL_BY_NAME } from "./protocols.js";
-import type { RawResponse, ReplySource } from "./types.js";
+import type { Protocol, RawResponse, ReplySource } from "./types.js";
 import { jsonResponse } from "./write-reply.js";
 
 export interface ProxyHandlers {
@@ -107,11 +107,20 @@ async function chat(
     PASSED_HEADERS.flatMap((header) => (request.headers[header] ? [[header, String(request.headers[header])]] : [])),
   );
   try {
-    return await session.reply({ protocol: name, body, headers }, session.closed.signal);
+    const response = await session.reply({ protocol: name, body, headers }, session.closed.signal);
+    return wouldBeRetried(response, protocol)
+      ? protocol.writeRefusal("The prompt does not fit the context.")
+      : response;
   } catch {
     // The reason stays with the source: litellm reads an error's words, and retries on some, such as "rate limit".
     return protocol.writeRefusal("patchbench has no reply to this request.");
   }
+}
+
+/** Aider repeats a prompt that is too long for over a minute, unless it is refused with a plain 400 by other than Ollama. */
+function wouldBeRetried(response: RawResponse, protocol: Protocol): boolean {
+  if (response.status === 400 && protocol.name !== "ollama") return false;
+  return protocol.readReply(response).finish === "context";
 }
 
 async function runTests(run: NonNullable<ProxyHandlers["runTests"]>): Promise<RawResponse> {

@@ -5,10 +5,12 @@ import { Refusal, refusalIn, refusalOf } from "./refusal.js";
 import type { Protocol, RawResponse, Reply } from "./types.js";
 
 /** A reply as far as it has been read. It has no finish until the server says that it is over. */
-export type Draft = Omit<Reply, "finish"> & { finish?: Finish };
+export type Draft = Omit<Reply, "finish"> & { finish?: Finish; cachedInput?: number };
 
 /** What ends an OpenAI stream. It is no JSON, and is handed on as it stands. */
 export const DONE = "[DONE]";
+
+const EVENTS = /^\s*(data|event|id|retry|error)?:/;
 
 /** A count that a server may leave out or get wrong, which spoils no reply. */
 export const countSchema = z.number().nonnegative().optional().catch(undefined);
@@ -24,7 +26,8 @@ export function replyReaders(
       if (refusal) throw refusal;
       add(draft, document);
     }
-    return draft;
+    const { cachedInput: _, ...reply } = draft;
+    return reply;
   }
 
   function readReply({ status, body }: RawResponse): Reply {
@@ -49,9 +52,13 @@ export function replyReaders(
   return { readReply, readPartial };
 }
 
+export function isEventStream(body: Buffer): boolean {
+  return EVENTS.test(decode(body));
+}
+
 /** Servers mislabel their responses, so the body itself says whether it is events, one document or a document a line. */
 function documentsOf(text: string): unknown[] {
-  if (/^\s*(data|event|id|retry|error)?:/.test(text)) return eventsOf(text);
+  if (EVENTS.test(text)) return eventsOf(text);
   try {
     return [JSON.parse(text)];
   } catch {

@@ -72,6 +72,11 @@ export function refusalIn(document: unknown): Refusal | undefined {
   return "object" in document && document.object === "error" ? describe(document) : undefined;
 }
 
+/** The provider, not the model, ended the reply. What came before is no fair sample of the model's work. */
+export function filtered(): Refusal {
+  return new Refusal("the provider's content filter stopped the reply", 400);
+}
+
 function describe(error: unknown): Refusal {
   if (typeof error === "string") return new Refusal(error, 500);
   const { message = JSON.stringify(error), type = "", code = "", metadata } = detailSchema.safeParse(error).data ?? {};
