@@ -9,11 +9,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { execa } from "execa";
 import { blobId } from "../../record/blobs.js";
 import { messageOf, UserError } from "../../record/errors.js";
 import { cachePath } from "../../record/package.js";
+import { findProgram } from "../../sandbox/programs.js";
 import { findJava } from "./java.js";
-import { findProgram } from "./program.js";
 import type { Progress, Tool } from "./tool.js";
 
 const GROUP = "dk.au.ece.vdmj";
@@ -23,16 +24,18 @@ const ARTIFACT = `${GROUP}:vdmj:${VERSION}`;
 const JAR = `vdmj-${VERSION}.jar`;
 const COPY_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy";
 const FETCH_MILLISECONDS = 300_000;
+// Java sizes its heap by the host's memory, which is past the sandbox's limit. The rest suits a run of half a second.
+const JAVA_FLAGS = "-Xmx256m -Xss4m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dfile.encoding=UTF-8";
 const HOW =
   "Install Maven (`apt-get install maven` or `brew install maven`), or set PATCHBENCH_MAVEN_REPOSITORY to the URL " +
   `of a Maven repository, or set VDMJ_JAR to a copy of ${JAR}.`;
 
-/** The VDM-SL checker, as `$JAVA` and `$VDMJ_JAR`. */
+/** The VDM-SL checker, as `"$JAVA" $JAVA_FLAGS -jar "$VDMJ_JAR"`. */
 export const vdmj: Tool = {
   async provide(progress) {
     const java = await findJava();
     const jar = presentJar() ?? (await fetchJar(progress));
-    return { mounts: [...java.mounts, jar], env: { JAVA: java.path, VDMJ_JAR: jar } };
+    return { mounts: [java.home, jar], env: { JAVA: join(java.home, "bin/java"), JAVA_FLAGS, VDMJ_JAR: jar } };
   },
   async describe() {
     const java = await findJava();
@@ -95,7 +98,6 @@ async function download(repository: string, folder: string): Promise<void> {
 }
 
 async function copyWithMaven(maven: string, folder: string): Promise<void> {
-  const { execa } = await import("execa");
   const args = ["--batch-mode", "--quiet", COPY_GOAL, `-Dartifact=${ARTIFACT}`, `-DoutputDirectory=${folder}`];
   const result = await execa(maven, args, {
     cwd: folder,

@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../record/errors.js";
-import { findProgram, outputOf } from "./program.js";
+import { findProgram } from "../../sandbox/programs.js";
+import { printedBy } from "./output.js";
 import type { Tool } from "./tool.js";
 
 const HOW = "Install it with `apt-get install z3` or `brew install z3`.";
@@ -23,7 +24,7 @@ export const z3: Tool = {
 async function findZ3(): Promise<{ path: string; version: string }> {
   const path = findProgram("z3");
   if (!path) throw new UserError(`Z3 is needed, and there is no z3 on PATH. ${HOW}`);
-  const version = (await outputOf(path, ["--version"]))?.match(/Z3 version (\S+)/)?.[1];
+  const version = (await printedBy(path, ["--version"]))?.match(/Z3 version (\S+)/)?.[1];
   if (!version) throw new UserError(`${path} does not answer --version as Z3 does. ${HOW}`);
-  return { path, version };
+  return { path: realpathSync(path), version };
 }
