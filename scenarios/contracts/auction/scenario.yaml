@@ -1,0 +1,2 @@
+task: Build the auction house that spec.md describes.
+tier: 3

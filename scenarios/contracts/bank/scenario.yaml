@@ -1,0 +1,2 @@
+task: Build the bank that spec.md describes.
+tier: 1

@@ -1,0 +1,2 @@
+task: Build the library that spec.md describes.
+tier: 2
