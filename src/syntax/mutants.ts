@@ -15,9 +15,17 @@ interface Change {
   to: string;
 }
 
-type Mutator = (node: Node, language: Language) => Change | undefined;
+type Mutator = (node: Node, language: Language) => Change[] | Change | undefined;
 
-const MUTATORS: Mutator[] = [swapOperator, swapName, raiseNumber, dropNegation, negateCondition, dropStatement];
+const MUTATORS: Mutator[] = [
+  swapOperator,
+  swapName,
+  raiseNumber,
+  dropNegation,
+  negateCondition,
+  dropStatement,
+  alterRegex,
+];
 
 /** Types, imports and annotations: a change there is a compiler's business, or nobody's. */
 const INERT = /^(type|import|preproc_(include|def|function_def))|_type$|^(decorator|attribute_item|annotation|ERROR)$/;
@@ -44,10 +52,7 @@ function changesIn(root: Node, language: Language): Change[] {
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (INERT.test(node.type)) continue;
-    for (const mutate of MUTATORS) {
-      const change = mutate(node, language);
-      if (change) changes.push(change);
-    }
+    for (const mutate of MUTATORS) changes.push(...[mutate(node, language) ?? []].flat());
     for (const child of node.namedChildren.toReversed()) if (child) waiting.push(child);
   }
   return changes.sort((a, b) => a.node.startIndex - b.node.startIndex);
@@ -114,6 +119,18 @@ function dropStatement(node: Node, language: Language): Change | undefined {
   const effect = /^(call|method_invocation|assignment_expression|augmented_assignment|update_expression)/;
   if (!inBlock || !effect.test(node.firstNamedChild?.type ?? "")) return undefined;
   return { node, to: language === "python" ? "pass" : "" };
+}
+
+/** Drops an anchor, a repeat or a flag of a regular expression's literal. */
+function alterRegex(node: Node): Change[] {
+  const { type, text } = node;
+  if (type !== "regex_pattern" && type !== "regex_flags") return [];
+  // Escapes and classes are matched too, so that the marks inside them are passed over.
+  const marks = type === "regex_flags" ? /([gi])/g : /\\.|\[(?:\\.|[^\]\\])*\]|([$^]|[+*](?!\?))/g;
+  return [...text.matchAll(marks)].flatMap(({ 1: mark, index }) => {
+    const to = text.slice(0, index) + (mark === "*" ? "+" : "") + text.slice(index + 1);
+    return mark && (to !== "" || type === "regex_flags") ? { node, to } : [];
+  });
 }
 
 function isNegation(node: Node): boolean {

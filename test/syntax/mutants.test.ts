@@ -69,6 +69,16 @@ test("the only statement of a branch with no braces stays", () => {
   expect(described("a.js", "function f() { while (a) g(); h; }")).toEqual([]);
 });
 
+test("a regular expression loses its anchors, repeats and flags, but not the same marks in a class", () => {
+  expect(mutants("a.js", String.raw`/^a+[^+]\$b*$/gu`, syntax).map(({ text }) => text)).toEqual([
+    String.raw`/a+[^+]\$b*$/gu`,
+    String.raw`/^a[^+]\$b*$/gu`,
+    String.raw`/^a+[^+]\$b+$/gu`,
+    String.raw`/^a+[^+]\$b*/gu`,
+    String.raw`/^a+[^+]\$b*$/u`,
+  ]);
+});
+
 test("an unknown language has no mutants", () => {
   expect(mutants("notes.txt", "1 < 2", syntax)).toEqual([]);
 });
