@@ -1,0 +1,4 @@
+export function lateFee(days) {
+  if (!Number.isInteger(days)) throw new TypeError("not a whole number");
+  return Math.min(Math.max(days - 3, 0) * 25, 1000);
+}

@@ -1,0 +1,5 @@
+export function isLeapYear(year) {
+  if (!Number.isInteger(year)) throw new TypeError("not a whole number");
+  if (year < 1) throw new RangeError("before year 1");
+  return year % 2 === 0 && (year % 100 !== 0 || year % 400 === 0);
+}
