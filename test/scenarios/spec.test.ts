@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { Executor } from "../../src/executor/executor.js";
+import { blobText, memoryBlobs } from "../../src/record/blobs.js";
+import { applyChanges } from "../../src/record/tree.js";
+import { chooseSandbox } from "../../src/sandbox/sandbox.js";
+import { findScenarios } from "../../src/scenario/find.js";
+import { loadScenario } from "../../src/scenario/load.js";
+import { codeScorer } from "../../src/score/code.js";
+
+const blobs = memoryBlobs();
+const executor = new Executor(await chooseSandbox("auto"), blobs);
+const suite = await Promise.all(findScenarios(["spec"]).map((location) => loadScenario(location, blobs)));
+
+function documentOf(scenario, prompt) {
+  return blobText(blobs, scenario.prompts.find(({ name }) => name === prompt).documents["spec.md"].blob);
+}
+
+const words = (text) => text.replace(/\s+/g, " ").trim();
+
+test.each(suite)("$name says the same in long-prose as in spec, word for word", (scenario) => {
+  const asProse = documentOf(scenario, "spec")
+    .replace(/^(# .*|## Contract|## Edge cases|\| Name .*|\|---.*)$/gm, "")
+    .replace("## Out of scope", "Some things are out of scope.")
+    .replace("## Acceptance criteria", "These are the acceptance criteria.")
+    .replace(/^\| (.*) \| (.*) \| (.*) \|$/gm, "$1, of type $2, is $3.")
+    .replace(/^- /gm, "");
+  expect(words(asProse)).toBe(words(documentOf(scenario, "long-prose")));
+  expect(words(asProse).startsWith(words(documentOf(scenario, "short-prose")))).toBe(true);
+});
+
+test.each(suite)(
+  "code written from the one sentence of $name passes every happy check, and fails edge checks",
+  async (scenario) => {
+    const files = applyChanges(scenario.files, scenario.bugs["happy-path-only"]);
+    const { checks } = await codeScorer.evaluate(files, { scenario, executor, blobs }, false);
+    const results = (tag) => checks.filter(({ tags }) => tags.includes(tag)).map(({ passed }) => passed);
+    expect(results("happy")).toEqual(Array(12).fill(true));
+    expect(results("edge")).toHaveLength(20);
+    expect(results("edge").filter((passed) => !passed).length).toBeGreaterThanOrEqual(10);
+  },
+);
