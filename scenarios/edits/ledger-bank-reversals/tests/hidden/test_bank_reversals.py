@@ -50,7 +50,9 @@ class BankReversalsTest(unittest.TestCase):
     def test_reads_the_rest_of_a_reversal(self):
         """[edge] reads the rest of a reversal"""
         found = statement(510, ":61:2403040305RD10,00NRTIK-77//B1", ":86:109?20RETURN?32ACME").bookings
-        self.assertEqual(found, [Booking(date(2024, 3, 4), Money(1000, "EUR"), "RTI", "K-77", "RETURN", "ACME", "", True)])
+        self.assertEqual(
+            found, [Booking(date(2024, 3, 4), Money(1000, "EUR"), "RTI", "K-77", "RETURN", "ACME", "", True)]
+        )
 
     def test_makes_a_booking_ordinary_by_default(self):
         """[edge] makes a booking ordinary by default"""
