@@ -40,6 +40,8 @@ export async function send(endpoint: Endpoint, protocol: Protocol, call: Call): 
     // A slow local model exceeds undici's 300 s on a long prompt.
     headersTimeout: 0,
     bodyTimeout: 0,
+    // A kept connection that the server has since closed would fail the next request. A new one costs little beside a reply.
+    reset: true,
   });
   const header = (name: string) => [response.headers[name]].flat()[0];
   return { status: response.statusCode, header, body: decompressed(response.body, header("content-encoding")) };

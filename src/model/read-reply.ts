@@ -46,7 +46,9 @@ export function replyReaders(
   }
 
   function readPartial(body: Buffer): Reply {
-    return { ...read(decode(body.subarray(0, body.lastIndexOf("\n") + 1))), finish: "length" };
+    // The last line of a stream may be torn.
+    const end = body.lastIndexOf("\n") + 1 || body.length;
+    return { ...read(decode(body.subarray(0, end))), finish: "length" };
   }
 
   return { readReply, readPartial };

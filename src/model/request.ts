@@ -17,7 +17,7 @@ const requestSchema = z.object({
   stream: z.boolean().nullish(),
   max_tokens: limit,
   max_completion_tokens: limit,
-  options: z.object({ num_predict: limit }).nullish(),
+  options: z.object({ num_predict: limit, num_ctx: limit }).nullish(),
 });
 
 /** The three protocols' requests differ only in where the system text and the limit stand, and in whether they stream unasked. */
@@ -30,6 +30,7 @@ export function readChat(body: Buffer, streamsByDefault: boolean): Chat {
     messages,
     stream: request.stream ?? streamsByDefault,
     maxTokens: request.max_completion_tokens ?? request.max_tokens ?? request.options?.num_predict,
+    context: request.options?.num_ctx,
   };
 }
 

@@ -1,8 +1,9 @@
 import { isEventStream } from "./read-reply.js";
 import type { Chat, Protocol, RawResponse, Reply } from "./types.js";
 
-/** Ollama ends a stream, with no last line and no error, once the model has sent one token over 30 times in a row. */
-const LOOP = /(.{1,32})\1{27}$/s;
+/** Ollama ends a stream, with no last line and no error, once the model has sent one token this often in a row. */
+const LOOP_TOKENS = 30;
+const LOOP = new RegExp(`(.{1,32})\\1{${LOOP_TOKENS - 1}}$`, "s");
 
 /** The response as a client can use it, which nearly always is the same bytes. Throws if it holds no complete reply. */
 export function usableResponse(response: RawResponse, protocol: Protocol, chat: Chat): RawResponse {
@@ -12,7 +13,9 @@ export function usableResponse(response: RawResponse, protocol: Protocol, chat: 
   } catch (error) {
     const partial = response.status === 200 ? partialReply(protocol, response.body) : undefined;
     // That is the model's doing, and the same seed would do it again.
-    if (partial && endsInLoop(partial.text || partial.reasoning)) return protocol.writeReply(chat, partial);
+    const looped = partial && endsInLoop(partial.text || partial.reasoning);
+    if (looped && (!chat.stream || response.body.toString().split("\n").length > LOOP_TOKENS))
+      return protocol.writeReply(chat, partial);
     throw error;
   }
   // From a server that ignores `stream`, Aider would read an empty reply, and right code would seem lost to the format.
@@ -33,5 +36,5 @@ export function partialReply(protocol: Protocol, body: Buffer): Reply | undefine
 /** Ollama compares tokens without their whitespace. */
 function endsInLoop(text: string): boolean {
   const tail = text.slice(-1500);
-  return /\s{30}$/.test(tail) || LOOP.test(tail.replace(/\s/g, ""));
+  return tail.length - tail.trimEnd().length >= LOOP_TOKENS || LOOP.test(tail.replace(/\s/g, ""));
 }

@@ -32,6 +32,8 @@ export interface Chat {
   stream: boolean;
   /** The limit on the reply's tokens, where the request sets one. */
   maxTokens?: number;
+  /** The context that the request sets, which only Ollama's protocol can. */
+  context?: number;
 }
 
 /** What a response says, in any protocol. */
