@@ -4,10 +4,10 @@ options:
   function: countWords
   bugs:
     latin-only:
-      breaks: A word is a run of letters, combining marks and digits, in any script (the Unicode categories L, M and N).
+      breaks: A word is a run of letters and digits in any script (the Unicode categories L and N), each with any combining marks that follow it.
       witness: ["привет мир"]
     skips-numbers:
-      breaks: A word is a run of letters, combining marks and digits, in any script (the Unicode categories L, M and N).
+      breaks: A word is a run of letters and digits in any script (the Unicode categories L and N), each with any combining marks that follow it.
       witness: ["route 66"]
     splits-at-hyphens:
       breaks: One apostrophe (`'` or `’`) or hyphen-minus between two such runs joins them into one word.

@@ -1,5 +1,5 @@
 const ALONE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
-const WORD = /[\p{sc=Latin}\p{M}\p{N}]+(?:['’-][\p{sc=Latin}\p{M}\p{N}]+)*/gu;
+const WORD = /[\p{sc=Latin}\p{N}][\p{sc=Latin}\p{M}\p{N}]*(?:['’-][\p{sc=Latin}\p{N}][\p{sc=Latin}\p{M}\p{N}]*)*/gu;
 
 export function countWords(text) {
   if (typeof text !== "string") throw new TypeError("not a string");

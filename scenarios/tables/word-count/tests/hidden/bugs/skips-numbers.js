@@ -1,5 +1,5 @@
 const ALONE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
-const WORD = /[\p{L}\p{M}]+(?:['’-][\p{L}\p{M}]+)*/gu;
+const WORD = /\p{L}[\p{L}\p{M}]*(?:['’-]\p{L}[\p{L}\p{M}]*)*/gu;
 
 export function countWords(text) {
   if (typeof text !== "string") throw new TypeError("not a string");
