@@ -1,0 +1,51 @@
+import { type Command, Option } from "commander";
+import { type CompareOptions, compareRuns, DIMENSIONS, regressions } from "../report/compare.js";
+import { markdown } from "../report/markdown.js";
+import { comparisonOutline } from "../report/sections/comparison.js";
+import { renderParts } from "../report/terminal.js";
+import { openRun } from "../store/open.js";
+import { addTrialFilters, formatOption, listOf } from "./options.js";
+import { EXIT, note, print, printJson, warn } from "./print.js";
+import { terminal } from "./terminal.js";
+
+interface Options extends CompareOptions {
+  format: "text" | "json" | "md";
+  failOnRegression?: boolean;
+}
+
+export function define(command: Command): void {
+  addTrialFilters(command)
+    .argument("[runs...]", "runs' folders, or their names in results/, the older first (default: latest)")
+    .addOption(
+      new Option("--by <what>", "what to compare (default: runs if several, else what varies)").choices(DIMENSIONS),
+    )
+    .option(
+      "--metric <metric>",
+      "pass, first, extracted, checks, checks:TAG or score:NAME (default: pass; against raw, first)",
+    )
+    .option("--baseline <name>", "compare each of the others with this one (default: every pair)")
+    .option(
+      "--pool <what>",
+      "average over model, prompt or both, in place of keeping them apart",
+      listOf(["model", "prompt"]),
+    )
+    .option("--fail-on-regression", "exit 1 if any is conclusively worse than its baseline")
+    .addOption(formatOption(["text", "json", "md"]))
+    .action((references: string[], options: Options) => {
+      const runs = (references.length > 0 ? references : ["latest"]).map((reference) => openRun(reference));
+      const comparison = compareRuns(runs, options);
+      if (options.format === "md") print(markdown(comparisonOutline(comparison)));
+      else {
+        for (const text of comparison.notes) warn(text);
+        if (options.format === "json") printJson(comparison);
+        else print(renderParts(comparisonOutline({ ...comparison, notes: [] }), terminal()));
+      }
+      if (!options.failOnRegression) return;
+      const failures = regressions(comparison);
+      for (const failure of failures) note(`gate failed: ${failure}`);
+      if (failures.length > 0) process.exitCode = EXIT.gate;
+      else if (comparison.contrasts.some(({ scenarios, needed }) => needed && scenarios < needed.differing)) {
+        warn("--fail-on-regression cannot fail on so few scenarios, so passing it shows nothing.");
+      }
+    });
+}

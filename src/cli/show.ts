@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { trialDetail } from "../report/detail.js";
+import { markdown } from "../report/markdown.js";
+import { trialOutline } from "../report/sections/trial.js";
+import { renderParts } from "../report/terminal.js";
+import { openRun } from "../store/open.js";
+import { findTrial, selectTrials, type TrialFilters } from "../store/select.js";
+import { addTrialFilters, formatOption } from "./options.js";
+import { print, printJson, warn } from "./print.js";
+import { terminal } from "./terminal.js";
+
+interface Options extends TrialFilters {
+  format: "text" | "json" | "md";
+  full?: boolean;
+}
+
+export function define(command: Command): void {
+  addTrialFilters(command)
+    .usage("[options] [run] <trial>")
+    .argument("<run>", "a run's folder, or its name in results/; the latest if left out")
+    .argument("[trial]", "a trial's id, or a start of it that no other has")
+    .option("--full", "add the requests, the reasoning and the test output, and shorten nothing")
+    .addOption(formatOption(["text", "json", "md"]))
+    .action(async (first: string, second: string | undefined, options: Options) => {
+      const run = openRun(second === undefined ? "latest" : first);
+      for (const warning of run.warnings) warn(warning);
+      const trial = findTrial(selectTrials(run.trials, options), second ?? first);
+      const detail = await trialDetail(run, trial, second === undefined ? run.name : first);
+      if (options.format === "json") return printJson(detail);
+      const parts = trialOutline(detail, options.full ?? false);
+      print(options.format === "md" ? markdown(parts) : renderParts(parts, terminal()));
+    });
+}

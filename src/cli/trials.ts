@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { FORMAT_VERSION } from "../record/run.js";
+import { csv } from "../report/csv.js";
+import { notesOn } from "../report/notes.js";
+import { trialRow } from "../report/rows.js";
+import { trialList } from "../report/sections/trial.js";
+import { renderParts } from "../report/terminal.js";
+import { openRun } from "../store/open.js";
+import { selectTrials, type TrialFilters } from "../store/select.js";
+import { addTrialFilters, formatOption } from "./options.js";
+import { note, print, printJson, useColor, warn } from "./print.js";
+
+export function define(command: Command): void {
+  addTrialFilters(command)
+    .argument("[run]", "a run's folder, or its name in results/", "latest")
+    .addOption(formatOption(["text", "json", "csv"]))
+    .action((reference: string, options: TrialFilters & { format: "text" | "json" | "csv" }) => {
+      const run = openRun(reference);
+      const trials = selectTrials(run.trials, options).map(trialRow);
+      for (const { kind, text } of notesOn(run, trials, options)) {
+        if (kind === "scripted" || kind === "unfinished" || kind === "folder") warn(text);
+      }
+      if (options.format === "json") printJson({ formatVersion: FORMAT_VERSION, trials });
+      else if (options.format === "csv") print(csv(trials));
+      else if (trials.length === 0) note(`None of the run's ${run.trials.length} trials matches.`);
+      // One line a trial, however long, so that an id can be copied and the list can be piped.
+      else print(renderParts([trialList(trials)], { color: useColor(), width: Infinity }));
+    });
+}

@@ -1,0 +1,36 @@
+import type { Effect } from "../record/vocabulary.js";
+import { countEach } from "./grouping.js";
+import type { RoundRow, TrialRow } from "./rows.js";
+
+/** How the edits of some trials fared, over all their rounds. */
+export interface Delivery {
+  /** Blocks with SEARCH text, and those of them that matched byte for byte, once. */
+  blocks: number;
+  exactBlocks: number;
+  /** Rounds in which Aider wrote what was not meant and reported no failure. */
+  silentMisapplies: number;
+  effects: Partial<Record<Effect, number>>;
+  /** Blocks with each cause, and rounds dropped for each reason, where an edit went wrong. The most frequent first. */
+  causes: { name: string; count: number }[];
+}
+
+const WENT_WRONG = new Set<Effect | null>(["misapplied", "partial", "rejected", "dropped"]);
+
+export function deliveryOf(rows: readonly TrialRow[]): Delivery {
+  const rounds = rows.flatMap((row) => row.rounds);
+  const matches = rounds.flatMap(({ blocks }) => blocks.map(({ match }) => match)).filter((match) => match !== null);
+  const effects = countEach(rounds.flatMap(({ effect }) => effect ?? []));
+  return {
+    blocks: matches.length,
+    exactBlocks: matches.filter((match) => match === "exact").length,
+    silentMisapplies: rounds.filter(({ silent }) => silent).length,
+    effects: Object.fromEntries(effects.map(({ name, count }) => [name, count])),
+    causes: countEach(rounds.filter(({ effect }) => WENT_WRONG.has(effect)).flatMap(causesOfLoss)),
+  };
+}
+
+/** A block that landed cost nothing, unless it did damage on the way. */
+function causesOfLoss({ blocks, effect, dropReason }: RoundRow): string[] {
+  const causes = blocks.filter(({ landed }) => !landed || effect === "misapplied").flatMap((block) => block.causes);
+  return dropReason ? [...causes, dropReason] : causes;
+}

@@ -1,0 +1,117 @@
+import { readReply } from "../edit/read.js";
+import type { ReadBlock } from "../edit/types.js";
+import { PROTOCOL_BY_NAME } from "../model/protocols.js";
+import type { Message } from "../model/types.js";
+import { type Blobs, blobText } from "../record/blobs.js";
+import type { Block } from "../record/block.js";
+import { shellWord } from "../record/plain-text.js";
+import type { Round } from "../record/recording.js";
+import type { Run } from "../record/run.js";
+import type { Scenario } from "../record/scenario.js";
+import type { Check, Tally, Trial } from "../record/scoring.js";
+import { applyChanges, changesBetween } from "../record/tree.js";
+import { contextOf } from "../score/context.js";
+import { readScenario } from "../store/scenarios.js";
+import { describeBlock } from "./diagnosis.js";
+import { type RoundRow, type TrialRow, trialRow } from "./rows.js";
+import { treeDiff } from "./tree-diff.js";
+
+export interface BlockDetail extends Block, Partial<Pick<ReadBlock, "search" | "replace" | "nearest">> {
+  landed: boolean;
+  diagnosis: string;
+}
+
+export interface RoundDetail extends Omit<RoundRow, "blocks"> {
+  ms: number;
+  /** The request, in full. */
+  messages: Message[];
+  reply: string;
+  reasoning?: string;
+  aiderOutput?: string;
+  blocks: BlockDetail[];
+  damage: string[];
+  /** Diffs for reading: what the round changed, and what its reply meant. `null` where that cannot be told. */
+  written: string;
+  meant: string | null;
+  extractedChecks?: Tally;
+}
+
+/** A trial with its blobs opened. */
+export interface TrialDetail extends Omit<TrialRow, "rounds"> {
+  rounds: RoundDetail[];
+  failed: Check[];
+  testOutput?: string;
+  /** Diffs from the starting files: to the final ones, and in a `format` trial to the extracted code that passes. */
+  final: string;
+  rescued?: string;
+  replay: string;
+}
+
+/** `reference` is how the replay command names the run. */
+export async function trialDetail({ blobs }: Run, trial: Trial, reference: string): Promise<TrialDetail> {
+  const { recording, scoring } = trial;
+  const row = trialRow(trial);
+  const scenario = readScenario(blobs, recording.job.scenario.blob);
+  const rounds: RoundDetail[] = [];
+  for (const [index, round] of recording.rounds.entries()) {
+    const [summary, scored] = [row.rounds[index], scoring.rounds[index]];
+    if (!summary || !scored) continue;
+    const before = applyChanges(scenario.files, round.documents, round.before);
+    const after = applyChanges(scenario.files, round.documents, round.after);
+    const texts = await blockTexts(scored.blocks, round, recording.rounds.slice(0, index), scenario, blobs);
+    rounds.push({
+      ...summary,
+      ms: round.ms,
+      messages: messagesOf(round, blobs),
+      reply: blobText(blobs, round.reply),
+      reasoning: round.reasoning && blobText(blobs, round.reasoning),
+      aiderOutput: round.aider && blobText(blobs, round.aider.output),
+      blocks: scored.blocks.map((stored, at) => {
+        const block = {
+          ...stored,
+          search: texts[at]?.search,
+          replace: texts[at]?.replace,
+          nearest: texts[at]?.nearest,
+        };
+        return { ...block, diagnosis: describeBlock(block, at, scored.blocks.length) };
+      }),
+      damage: scored.damage,
+      written: treeDiff(before, changesBetween(before, after), blobs),
+      meant: scored.extracted && treeDiff(before, scored.extracted, blobs),
+      extractedChecks: scored.extractedChecks,
+    });
+  }
+  return {
+    ...row,
+    rounds,
+    failed: scoring.outcome.failed,
+    testOutput: scoring.outcome.output && blobText(blobs, scoring.outcome.output),
+    final: treeDiff(scenario.files, recording.final, blobs),
+    rescued: scoring.rescue && treeDiff(scenario.files, scoring.rescue.files, blobs),
+    replay: `patchbench replay ${shellWord(reference)} ${shellWord(row.id)}`,
+  };
+}
+
+/** Another version may have scored the run. Where it read other blocks, no text is better than the wrong one. */
+async function blockTexts(
+  stored: readonly Block[],
+  round: Round,
+  earlier: readonly Round[],
+  scenario: Scenario,
+  blobs: Blobs,
+): Promise<ReadBlock[]> {
+  if (stored.every(({ match }) => match === null)) return [];
+  const { blocks } = await readReply(contextOf(round, scenario, blobs, earlier));
+  const same = blocks.length === stored.length && blocks.every(({ path }, at) => path === stored[at]?.path);
+  return same ? blocks : [];
+}
+
+function messagesOf({ exchanges: [first] }: Round, blobs: Blobs): Message[] {
+  if (!first) return [];
+  const body = blobs.get(first.request);
+  try {
+    return PROTOCOL_BY_NAME[first.protocol].readRequest(body).messages;
+  } catch {
+    return [{ role: "user", content: body.toString() }];
+  }
+}
