@@ -34,3 +34,10 @@ export function isBlank(line: string): boolean {
 export function indentOf(line: string): string {
   return /^[ \t]*/.exec(line)?.[0] ?? "";
 }
+
+/** The indentation that all the lines with text share. */
+export function sharedIndent(lines: readonly string[]): string {
+  const indents = lines.filter((line) => !isBlank(line)).map(indentOf);
+  const shortest = indents.toSorted((a, b) => a.length - b.length)[0] ?? "";
+  return indents.every((indent) => indent.startsWith(shortest)) ? shortest : "";
+}

@@ -1,23 +1,40 @@
+import { extname } from "node:path";
+import type { Finish } from "../record/recording.js";
 import type { EditFormat } from "../record/vocabulary.js";
 import type { Change } from "./change.js";
-import type { Fence } from "./fence.js";
-import { hunksOf, type Line } from "./hunks.js";
+import type { Chat } from "./chat.js";
+import { BACKTICKS, type Fence, markdownFence } from "./fence.js";
+import { hunksOf, type Line, markedLines, placesOf, searchOf } from "./hunks.js";
 import type { Random } from "./random.js";
 
-/** One edit of a reply. A listing of a whole file has added lines only. */
+/** One edit of a reply. */
 export interface Piece {
   change: Change;
   format: EditFormat;
   /** The line that names the file; `null` leaves it out. */
   name: string | null;
   fence: Fence;
+  /** The word after the opening fence. */
+  language: string;
   lines: Line[];
+  /** The lines of the file that it is aimed at, counted from 0 and without `to`. */
+  home: { from: number; to: number };
+  /** Prose that goes before it. */
+  lead?: string;
+  /** Alters its lines once they are written. */
+  retouch?: (written: string[]) => string[];
 }
 
 /** A reply before it is written out. */
 export interface Draft {
+  /** What the reply means, however it is written. */
+  changes: Change[];
   opening: string;
   pieces: Piece[];
+  closing: string;
+  finish: Finish;
+  /** Alters its text once it is written. */
+  retouch?: (text: string) => string;
 }
 
 const OPENINGS = [
@@ -26,13 +43,49 @@ const OPENINGS = [
   "The following changes implement the requested behaviour.",
   "This should do it:",
 ];
+const CLOSINGS = ["", "", "That covers every case in the specification.", "The rest stays as it is."];
+const CONTEXTS = [0, 1, 2, 2, 3, 3, 6];
+const LANGUAGES: Record<string, string> = {
+  ".js": "javascript",
+  ".mjs": "javascript",
+  ".ts": "typescript",
+  ".py": "python",
+  ".md": "markdown",
+};
 
-export function draftOf(changes: Change[], format: EditFormat, fence: Fence, random: Random): Draft {
-  const context = 1 + random.below(3);
-  const pieces = changes.flatMap((change) => {
-    const whole = format === "whole" || format === "raw" || change.before.length === 0;
-    const hunks = whole ? [change.after.map((text): Line => ({ mark: "+", text }))] : hunksOf(change, context);
-    return hunks.map((lines) => ({ change, format, name: change.path, fence, lines }));
+/** A faultless reply that makes these changes. */
+export function draftOf(changes: Change[], chat: Chat, random: Random): Draft {
+  const pieces = piecesOf(changes, chat.format, chat, random.pick(CONTEXTS));
+  const prose = chat.bareFile
+    ? { opening: "", closing: "" }
+    : { opening: random.pick(OPENINGS), closing: random.pick(CLOSINGS) };
+  return { changes, pieces, finish: "stop", ...prose };
+}
+
+export function piecesOf(changes: Change[], format: EditFormat, chat: Chat, context: number): Piece[] {
+  return changes.flatMap((change) => {
+    const whole = isListing({ format }) || change.before.length === 0;
+    const hunks = whole ? [markedLines(change.before, change.after)] : hunksOf(change, context);
+    return hunks.map((lines) => pieceOf(change, lines, format, chat));
   });
-  return { opening: random.pick(OPENINGS), pieces };
+}
+
+export function pieceOf(change: Change, lines: Line[], format: EditFormat, chat: Chat): Piece {
+  const search = searchOf(lines);
+  const from = placesOf(search, change.before)[0] ?? 0;
+  const piece = { change, format, name: change.path, lines, home: { from, to: from + search.length } };
+  if (chat.bareFile) return { ...piece, name: null, fence: { open: "", close: "" }, language: "" };
+  if (format === "udiff") return { ...piece, fence: BACKTICKS, language: "diff" };
+  const fence = chat.format === "raw" ? markdownFence(change.after) : chat.fence;
+  const ending = extname(change.path);
+  return { ...piece, fence, language: fence.open.startsWith("`") ? (LANGUAGES[ending] ?? ending.slice(1)) : "" };
+}
+
+/** A listing shows the new text alone, and quotes nothing of the old. */
+export function isListing({ format }: { format: EditFormat }): boolean {
+  return format === "whole" || format === "raw";
+}
+
+export function proseDraft(opening: string): Draft {
+  return { changes: [], opening, pieces: [], closing: "", finish: "stop" };
 }

@@ -27,9 +27,11 @@ export function hunksOf(change: Change, context: number): Line[][] {
 }
 
 export function markedLines(before: string[], after: string[]): Line[] {
-  return diffArrays(before, after).flatMap((part) =>
-    part.value.map((text): Line => ({ mark: part.added ? "+" : part.removed ? "-" : " ", text })),
-  );
+  return diffArrays(before, after).flatMap((part) => marked(part.added ? "+" : part.removed ? "-" : " ", part.value));
+}
+
+export function marked(mark: Line["mark"], texts: readonly string[]): Line[] {
+  return texts.map((text) => ({ mark, text }));
 }
 
 export function searchOf(lines: readonly Line[]): string[] {

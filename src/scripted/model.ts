@@ -1,16 +1,48 @@
-import { type Blobs, blobText } from "../record/blobs.js";
+import type { Blobs } from "../record/blobs.js";
 import type { Job } from "../record/job.js";
 import type { Moment } from "../record/moment.js";
 import type { Finish } from "../record/recording.js";
 import { type Scenario, scenarioId } from "../record/scenario.js";
-import { treeText } from "../record/tree.js";
-import { changesTo, shownLines } from "./change.js";
-import { draftOf } from "./draft.js";
-import { aiderFence, markdownFence } from "./fence.js";
-import { seeded } from "./random.js";
+import type { Tree } from "../record/tree.js";
+import type { Change } from "./change.js";
+import { chatAt } from "./chat.js";
+import { definitionsOf } from "./definitions.js";
+import { type Draft, draftOf, proseDraft } from "./draft.js";
+import type { Setting } from "./faults/fault.js";
+import { asDefinitions } from "./faults/format.js";
+import { FAULTS, inject, injectionsOf } from "./faults.js";
+import { type Random, seeded } from "./random.js";
 import { writeDraft } from "./write.js";
 
 export const SCRIPTED_MODELS = ["careful", "sloppy"];
+
+/** The chances of `sloppy`: a bug in a trial, a fault in a step's first reply, and that fault in its retries too. */
+const BUG = 0.25;
+const FAULT = 0.5;
+const STUBBORN = 0.6;
+/** The chance that a raw reply holds only the changed definitions. */
+const DEFINITIONS = 0.3;
+
+/** How often `sloppy` commits each fault, beside the others. */
+const HABITS: Record<string, number> = {
+  "near-miss": 3,
+  "skipped-lines": 3,
+  indentation: 2,
+  "blank-lines": 2,
+  "trailing-space": 2,
+  unicode: 2,
+  elision: 3,
+  markers: 2,
+  "wrong-format": 2,
+  reflowed: 1,
+  escaping: 1,
+  "line-prefixes": 1,
+  "not-in-file": 1,
+  "empty-search": 1,
+  overlap: 1,
+  filename: 1,
+  "file-mention": 1,
+};
 
 /** What a scripted model answers. The same arguments give the same reply. */
 export function scriptedReply(
@@ -19,29 +51,55 @@ export function scriptedReply(
   blobs: Blobs,
   moment: Moment,
 ): { text: string; finish: Finish } {
-  const keys = [job.seed, scenarioId(scenario), job.prompt, job.model.id, job.sample];
-  const luck = seeded(...keys);
-  const bugs = Object.values(scenario.bugs);
-  const buggy = job.model.id === "scripted/sloppy" && bugs.length > 0 && luck.chance(0.25);
-  const target = { ...scenario.reference, ...(buggy ? luck.pick(bugs) : {}) };
-  const prompt = scenario.prompts.find(({ name }) => name === job.prompt);
-  const steps = prompt?.steps ?? [];
-  const step = steps[moment.step - 1];
-  const unlisted = Object.keys(target).filter((path) => !steps.some(({ edit }) => edit.includes(path)));
-  const paths = [...(step?.edit ?? []), ...(step?.planning ? [] : unlisted.filter((p) => !(p in scenario.files)))];
-  const changes = changesTo(target, moment.files, paths, blobs);
-  if (changes.length === 0)
-    return { text: "Everything is already in place, so nothing needs to change.\n", finish: "stop" };
-  if (moment.role === "architect")
-    return { text: "Change the code so that it follows the specification.\n", finish: "stop" };
-  const answer = moment.format === "raw" && scenario.answerFile ? target[scenario.answerFile] : undefined;
-  if (answer) return { text: blobText(blobs, answer.blob), finish: "stop" };
-  const shown = Object.entries(moment.files).filter(([path]) => [...moment.editable, ...scenario.read].includes(path));
-  const chat = treeText({ ...Object.fromEntries(shown), ...prompt?.documents, ...job.arm.documents }, blobs);
-  const fence =
-    moment.format === "raw"
-      ? markdownFence(changes.flatMap(({ after }) => after))
-      : aiderFence(Object.values(chat).flatMap(shownLines));
-  const random = seeded(...keys, moment.format, moment.try, moment.step, moment.round);
-  return { text: writeDraft(draftOf(changes, moment.format, fence, random)), finish: "stop" };
+  const draft = scriptedDraft(job, scenario, blobs, moment);
+  return { text: writeDraft(draft), finish: draft.finish };
+}
+
+function scriptedDraft(job: Job, scenario: Scenario, blobs: Blobs, moment: Moment): Draft {
+  const sloppy = job.model.id === "scripted/sloppy";
+  // The arm is no key, so that every arm is sent the same solution.
+  const trial = [job.seed, job.sample, scenarioId(scenario), job.prompt, job.model.id];
+  const step = [...trial, moment.format, moment.try, moment.step];
+  const chat = chatAt(job, scenario, blobs, moment);
+  const bug = sloppy ? drawBug(scenario, moment.try, seeded(...trial, "bug")) : {};
+  const solution = { ...scenario.reference, ...bug };
+  const changes = chat.changesTo(solution);
+  const answer = chat.bareFile && solution[chat.bareFile];
+  if (answer) return { ...proseDraft(""), retouch: () => blobs.get(answer.blob).toString() };
+  if (changes.length === 0) return proseDraft("Everything is already in place, so nothing needs to change.");
+  if (moment.role === "architect") return proseDraft(planOf(changes));
+
+  const setting = { chat, rival: [], random: seeded(...step, moment.round) };
+  const draft = draftOf(changes, chat, setting.random);
+  if (chat.format === "raw") return (setting.random.chance(DEFINITIONS) && asDefinitions(draft, setting)) || draft;
+  const temper = seeded(...step, "fault");
+  const [faulty, stubborn] = [temper.chance(FAULT), temper.chance(STUBBORN)];
+  return sloppy && faulty && (moment.round === 0 || stubborn) ? withFault(draft, setting, temper) : draft;
+}
+
+/** Each further try, having seen the tests fail, has an even chance to mend the bug. */
+function drawBug(scenario: Scenario, tries: number, random: Random): Tree {
+  const bugs = Object.keys(scenario.bugs).sort();
+  if (bugs.length === 0 || !random.chance(BUG)) return {};
+  const bug = scenario.bugs[random.pick(bugs)] ?? {};
+  return random.chance(0.5 ** (tries - 1)) ? bug : {};
+}
+
+function withFault(draft: Draft, setting: Setting, temper: Random): Draft {
+  const habits = FAULTS.flatMap((fault) => Array.from({ length: HABITS[fault.name] ?? 0 }, () => fault));
+  for (const injection of temper.shuffled(habits).flatMap((fault) => temper.shuffled(injectionsOf(fault)))) {
+    const faulty = inject(draft, [injection], setting);
+    if (faulty) return faulty;
+  }
+  return draft;
+}
+
+function planOf(changes: Change[]): string {
+  const steps = changes.map(({ path, before, after }) => {
+    if (before.length === 0) return `- Write ${path} as the specification describes it.`;
+    const old = definitionsOf(before).map(({ lines }) => lines.join("\n"));
+    const names = definitionsOf(after).flatMap(({ name, lines }) => (old.includes(lines.join("\n")) ? [] : name));
+    return `- In ${path}, make ${names.join(", ") || "the text"} follow the specification.`;
+  });
+  return ["Here is the plan:", "", ...steps, "", "Leave everything else as it is."].join("\n");
 }

@@ -1,16 +1,36 @@
 import type { Draft, Piece } from "./draft.js";
 import { replaceOf, searchOf } from "./hunks.js";
 
+export const HEAD = "<<<<<<< SEARCH";
+export const DIVIDER = "=======";
+export const TAIL = ">>>>>>> REPLACE";
+export const HUNK_HEAD = "@@ ... @@";
+
 export function writeDraft(draft: Draft): string {
-  return `${[draft.opening, ...draft.pieces.map((piece) => writePiece(piece).join("\n"))].join("\n\n")}\n`;
+  const paragraphs = [draft.opening, ...draft.pieces.map(writePiece), draft.closing];
+  const text = `${paragraphs.filter(Boolean).join("\n\n")}\n`;
+  return draft.retouch?.(text) ?? text;
 }
 
-function writePiece({ change, format, name, fence, lines }: Piece): string[] {
+export function writePiece(piece: Piece): string {
+  const written = pieceLines(piece);
+  return [...(piece.lead ? [piece.lead, ""] : []), ...(piece.retouch?.(written) ?? written)].join("\n");
+}
+
+function pieceLines({ change, format, name, fence, language, lines }: Piece): string[] {
   const named = name === null ? [] : [name];
-  const block = ["<<<<<<< SEARCH", ...searchOf(lines), "=======", ...replaceOf(lines), ">>>>>>> REPLACE"];
-  if (format === "diff") return [...named, fence.open, ...block, fence.close];
-  if (format === "diff-fenced") return [fence.open, ...named, ...block, fence.close];
-  if (format !== "udiff") return [...named, fence.open, ...replaceOf(lines), fence.close];
-  const body = lines.map((line) => line.mark + line.text);
-  return ["```diff", `--- ${change.exists ? name : "/dev/null"}`, `+++ ${name}`, "@@ ... @@", ...body, "```"];
+  const fenced = (body: string[]): string[] => (fence.open ? [fence.open + language, ...body, fence.close] : body);
+  const block = [HEAD, ...searchOf(lines), DIVIDER, ...replaceOf(lines), TAIL];
+  switch (format) {
+    case "diff":
+      return [...named, ...fenced(block)];
+    case "diff-fenced":
+      return fenced([...named, ...block]);
+    case "udiff": {
+      const header = named.flatMap((path) => [`--- ${change.exists ? path : "/dev/null"}`, `+++ ${path}`]);
+      return fenced([...header, HUNK_HEAD, ...lines.map(({ mark, text }) => mark + text)]);
+    }
+    default:
+      return [...named, ...fenced(replaceOf(lines))];
+  }
 }
