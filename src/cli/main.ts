@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { codeOf, messageOf, UserError } from "../record/errors.js";
+import { codeOf, isDiskFull, messageOf, UserError } from "../record/errors.js";
 import { packageVersion } from "../record/package.js";
 import { EXIT, printError } from "./print.js";
 
@@ -47,8 +47,7 @@ async function buildProgram([first, second]: string[]): Promise<Command> {
 
 function fail(error: unknown): never {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? EXIT.done : EXIT.usage);
-  const code = codeOf(error);
-  if (code === "ENOSPC" || code === "EDQUOT") {
+  if (isDiskFull(error)) {
     printError(`The disk is full (${messageOf(error)}). What was saved is safe: free some space and try again.`);
   } else if (error instanceof UserError || (error instanceof Error && "syscall" in error)) {
     printError(error.message);

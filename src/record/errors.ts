@@ -11,3 +11,15 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+export function isDiskFull(error: unknown): boolean {
+  return ["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "");
+}
+
+/** A system's message, fit for a run's folder, which holds no path of the host. */
+export function withoutPaths(message: string): string {
+  return message.replace(
+    /'\/[^']*'|(?<![\w:/])\/[^\s:]+/g,
+    (path) => `…${path.slice(path.lastIndexOf("/")).replace("'", "")}`,
+  );
+}

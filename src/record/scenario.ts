@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UserError } from "./errors.js";
 import { blobIdSchema, pathSchema, treeSchema } from "./tree.js";
 
 /** Each kind has one scorer. */
@@ -92,4 +93,10 @@ export type ScenarioRef = z.infer<typeof scenarioRefSchema>;
 /** `SUITE/NAME`, which names a scenario in every output. */
 export function scenarioId(scenario: { suite: string; name: string }): string {
   return `${scenario.suite}/${scenario.name}`;
+}
+
+export function promptOf(scenario: Scenario, name: string): Prompt {
+  const prompt = scenario.prompts.find((each) => each.name === name);
+  if (!prompt) throw new UserError(`${scenarioId(scenario)} has no prompt named ${name}.`);
+  return prompt;
 }

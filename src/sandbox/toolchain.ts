@@ -74,7 +74,7 @@ function installationOf(program: string): string[] {
 }
 
 /** Leaves out what the sandbox has anyway, what another entry holds, and what would show the user's own files. */
-function outsideSystem(paths: string[]): string[] {
+export function outsideSystem(paths: string[]): string[] {
   const within = (path: string, folder: string): boolean => path === folder || path.startsWith(join(folder, "/"));
   const guarded = [homedir(), join(homedir(), ".local"), process.cwd()];
   const safe = [...new Set(paths)].filter(

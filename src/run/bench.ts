@@ -1,0 +1,64 @@
+import type { Aider } from "../aider/inspect.js";
+import { AiderPool } from "../aider/pool.js";
+import { Executor } from "../executor/executor.js";
+import type { Blobs } from "../record/blobs.js";
+import { isDiskFull, messageOf, UserError, withoutPaths } from "../record/errors.js";
+import type { Job } from "../record/job.js";
+import type { Recording } from "../record/recording.js";
+import type { Scoring } from "../record/scoring.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
+import { failedScoring, score } from "../score/score.js";
+import type { ScoringTools } from "../score/scorer.js";
+import { readScenario } from "../store/scenarios.js";
+import { type Journal, record } from "../trial/record.js";
+import type { TrialSource } from "../trial/source.js";
+
+export interface BenchOptions {
+  sandbox: Sandbox;
+  /** Holds the scenarios, and takes what trials record. */
+  blobs: Blobs;
+  /** Needed to record Aider arms. */
+  aider?: Aider;
+  cold?: boolean;
+  warn?: (message: string) => void;
+}
+
+/** This machine's Aider, sandbox and executor. Runs, replays, workers and the selftest all go through it. */
+export class Bench {
+  readonly blobs: Blobs;
+  readonly executor: Executor;
+  readonly #pool: AiderPool | undefined;
+
+  constructor({ sandbox, blobs, aider, cold = false, warn = () => {} }: BenchOptions) {
+    this.blobs = blobs;
+    this.executor = new Executor(sandbox, blobs);
+    this.#pool = aider && new AiderPool(aider, sandbox, !cold, warn);
+  }
+
+  /** Each call that is under way at the same time keeps an Aider of its own loaded. */
+  record(
+    job: Job,
+    source: TrialSource,
+    { journal, signal = new AbortController().signal }: { journal?: Journal; signal?: AbortSignal } = {},
+  ): Promise<Recording> {
+    return record(job, source, { ...this.tools(job.scenario.blob), pool: this.#pool, signal }, journal);
+  }
+
+  /** A fault of patchbench's own is the verdict `error`. It is never the model's, and never ends a run. */
+  async score(recording: Recording, scenarioBlob = recording.job.scenario.blob): Promise<Scoring> {
+    try {
+      return await score(recording, this.tools(scenarioBlob), scenarioBlob);
+    } catch (error) {
+      if (error instanceof UserError || isDiskFull(error)) throw error;
+      return failedScoring(recording, `patchbench could not judge the trial: ${withoutPaths(messageOf(error))}`);
+    }
+  }
+
+  tools(scenarioBlob: string): ScoringTools {
+    return { scenario: readScenario(this.blobs, scenarioBlob), executor: this.executor, blobs: this.blobs };
+  }
+
+  async close(): Promise<void> {
+    await this.#pool?.close();
+  }
+}

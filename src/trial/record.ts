@@ -1,0 +1,68 @@
+import { LauncherDied } from "../aider/slot.js";
+import { EndpointError } from "../model/types.js";
+import { isDiskFull, messageOf, UserError, withoutPaths } from "../record/errors.js";
+import type { Job } from "../record/job.js";
+import type { Exchange, Failure, Recording } from "../record/recording.js";
+import { changesBetween } from "../record/tree.js";
+import { AiderFailed, aiderTurn } from "./aider-arm.js";
+import { rawTurn } from "./raw-arm.js";
+import { Recorder } from "./recorder.js";
+import { recordedSource, type TrialSource } from "./source.js";
+import { takeSteps } from "./steps.js";
+import type { TrialTools } from "./turn.js";
+
+/** The replies that a trial has already had, and what is told of each new one. */
+export interface Journal {
+  earlier: readonly Exchange[];
+  add(exchange: Exchange, index: number, cost: number | null): void;
+}
+
+const MOST_RESTARTS = 2;
+
+/** Runs one trial and writes down what happens. A failure of the endpoint or of Aider is part of the recording. */
+export async function record(job: Job, source: TrialSource, tools: TrialTools, journal?: Journal): Promise<Recording> {
+  const { scenario, blobs, executor, pool, signal } = tools;
+  const started = Date.now();
+  const replies = [...(journal?.earlier ?? [])];
+  const takeTurn = job.arm.tool === "aider" ? aiderTurn : rawTurn;
+  for (let restarts = 0; ; restarts += 1) {
+    const recorder = new Recorder(
+      job,
+      scenario,
+      blobs,
+      recordedSource(replies, blobs, source),
+      (exchange, index, cost) => {
+        if (index < replies.length) return;
+        replies.push(exchange);
+        journal?.add(exchange, index, cost);
+      },
+    );
+    let ending: Pick<Recording, "final" | "error">;
+    try {
+      const files = await takeSteps(job, (turn) => takeTurn(turn, recorder, tools), tools);
+      ending = { final: changesBetween(scenario.files, files) };
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof LauncherDied && restarts < MOST_RESTARTS) continue;
+      ending = { final: recorder.latest?.after ?? {}, error: failureOf(error) };
+    }
+    const aiderVersion = job.arm.tool === "aider" ? pool?.aider.version : undefined;
+    const timing = { startedAt: new Date(started).toISOString(), ms: Date.now() - started };
+    return {
+      job,
+      ...timing,
+      sandboxed: executor.sandbox.bubblewrap !== undefined,
+      aiderVersion,
+      rounds: recorder.rounds,
+      ...ending,
+    };
+  }
+}
+
+/** What would fail every other trial too, such as a full disk, is thrown again. */
+function failureOf(error: unknown): Failure {
+  if (error instanceof EndpointError) return { source: "endpoint", message: error.message };
+  if (error instanceof AiderFailed || error instanceof LauncherDied) return { source: "aider", message: error.message };
+  if (error instanceof UserError || isDiskFull(error)) throw error;
+  return { source: "patchbench", message: withoutPaths(messageOf(error)) };
+}

@@ -1,0 +1,18 @@
+import type { WireRequest, WireResponse } from "../model/types.js";
+import type { Blobs } from "../record/blobs.js";
+import type { Moment } from "../record/moment.js";
+import type { Exchange } from "../record/recording.js";
+
+/** Answers one trial's requests, in order. It throws an EndpointError when it has no reply. */
+export type TrialSource = (request: WireRequest, signal: AbortSignal, moment: Moment) => Promise<WireResponse>;
+
+/** Serves recorded responses byte for byte, then leaves further requests to `rest`. */
+export function recordedSource(exchanges: readonly Exchange[], blobs: Blobs, rest: TrialSource): TrialSource {
+  const waiting = [...exchanges];
+  return async (request, signal, moment) => {
+    const exchange = waiting.shift();
+    if (!exchange) return rest(request, signal, moment);
+    const { status, contentType, ms, retries } = exchange;
+    return { status, contentType, ms, retries, body: blobs.get(exchange.response) };
+  };
+}
