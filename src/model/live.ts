@@ -20,7 +20,9 @@ export function liveSource(endpoint: Endpoint, options: LiveOptions = {}): Reply
   const limits = { ...DEFAULT_LIMITS, ...options };
   let refusesUsage = false;
 
-  return async (request, signal) => {
+  return async (request, given) => {
+    // Many requests may share one signal, and Node warns of a leak at its eleventh listener.
+    const signal = AbortSignal.any([given]);
     const protocol = PROTOCOL_BY_NAME[request.protocol];
     const chat = protocol.readRequest(request.body);
     const plain = withoutUsage(request);

@@ -2,13 +2,16 @@ import type { Endpoint } from "./endpoint.js";
 import type { Chat, Protocol, WireResponse } from "./types.js";
 
 const MARK = "[redacted]";
+const LONGEST_QUOTE = 400;
 
 /** A server's words, fit for a message: one short line with no secret and no control character. */
 export function quote(text: string, endpoint: Endpoint): string {
   // Providers echo a refused key with its middle starred out.
-  const hidden = hide(text, secretsOf(endpoint)).replace(/[\w-]{3,64}\*{3,}[\w-]*/g, MARK);
+  const hidden = hide(text, secretsOf(endpoint))
+    .slice(0, 4 * LONGEST_QUOTE)
+    .replace(/[\w-]{3,64}\*{3,}[\w-]*/g, MARK);
   const line = hidden.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > 400 ? `${line.slice(0, 400)}…` : line;
+  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
 }
 
 /** A complete response without the endpoint's secrets. One that holds none keeps its bytes. */
