@@ -57,7 +57,7 @@ export function tokensOf({ input, output }: Usage): number | null {
 }
 
 export function dollars(cost: number | null): string {
-  return cost === null ? NONE : `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`;
+  return cost === null ? NONE : `$${cost.toFixed(cost > 0 && cost < 0.01 ? 4 : 2)}`;
 }
 
 export function duration(ms: number): string {

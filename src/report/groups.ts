@@ -6,6 +6,7 @@ import { countEach, distinct, groupBy } from "./grouping.js";
 import { EXTRACTED, FIRST, FORMAT, PASS, scoreMetric } from "./metrics.js";
 import { clustersOf, measured, type Rate, rateOf, valuesOf } from "./rate.js";
 import { type TrialRow, totalUsage, type Usage } from "./rows.js";
+import type { Cluster } from "./statistics/intervals.js";
 import { allPassAtK, mean, passAtK, sampleSd, sum } from "./statistics/samples.js";
 
 export interface GroupName {
@@ -42,8 +43,8 @@ export interface Group extends GroupName {
   scenarios: { always: number; sometimes: number; never: number };
   /** The pass rate of each sample over the scenarios, and the sample SD of those rates. */
   spread: { rates: number[]; sd: number | null };
-  /** For each k up to the fewest samples that a scenario has. */
-  passAtK: { k: number; any: number; all: number }[];
+  /** The chance that any of k samples passes, and that all do, over the scenarios that have k samples. */
+  passAtK: { k: number; scenarios: number; any: number; all: number }[];
   byTag: Record<string, Rate>;
   byTier: Record<string, Rate>;
   /** For scenarios of kind `table`: passes as answered, and with those added that pass once unwrapped. */
@@ -66,7 +67,7 @@ export function groupOf({ model, arm, prompt }: GroupName, rows: readonly TrialR
   const clusters = clustersOf(rows, PASS);
   const always = clusters.filter(({ passed, total }) => passed === total).length;
   const never = clusters.filter(({ passed }) => passed === 0).length;
-  const fewest = clusters.reduce((least, { total }) => Math.min(least, total), clusters[0]?.total ?? 0);
+  const mostSamples = clusters.reduce((most, { total }) => Math.max(most, total), 0);
   const rates = [...groupBy(scored, (row) => row.sample)]
     .sort(([a], [b]) => a - b)
     .map(([, sample]) => mean(valuesOf(sample, PASS)));
@@ -92,11 +93,7 @@ export function groupOf({ model, arm, prompt }: GroupName, rows: readonly TrialR
     checksByTag: recordOf(tagged, (entries) => addTallies(entries.map(([, tally]) => tally))),
     scenarios: { always, sometimes: clusters.length - always - never, never },
     spread: { rates, sd: sampleSd(rates) },
-    passAtK: Array.from({ length: fewest }, (_, index) => ({
-      k: index + 1,
-      any: mean(clusters.map(({ passed, total }) => passAtK(total, passed, index + 1))),
-      all: mean(clusters.map(({ passed, total }) => allPassAtK(total, passed, index + 1))),
-    })),
+    passAtK: Array.from({ length: mostSamples }, (_, index) => chancesAt(index + 1, clusters)),
     byTag: passRates(groupBy(scored, (row) => row.tags)),
     byTier: passRates(groupBy(scored, (row) => row.tier ?? [])),
     tables: tablesOf(scored.filter((row) => row.kind === "table")),
@@ -121,6 +118,16 @@ export function groupOf({ model, arm, prompt }: GroupName, rows: readonly TrialR
 export function withTiers(rows: readonly TrialRow[]): [number | null, readonly TrialRow[]][] {
   const tiers = [...groupBy<TrialRow, number>(rows, (row) => row.tier ?? [])].sort(([a], [b]) => a - b);
   return [[null, rows], ...(tiers.length > 1 ? tiers : [])];
+}
+
+function chancesAt(k: number, clusters: readonly Cluster[]): Group["passAtK"][number] {
+  const enough = clusters.filter(({ total }) => total >= k);
+  return {
+    k,
+    scenarios: enough.length,
+    any: mean(enough.map(({ passed, total }) => passAtK(total, passed, k))),
+    all: mean(enough.map(({ passed, total }) => allPassAtK(total, passed, k))),
+  };
 }
 
 function countVerdicts(verdicts: readonly Verdict[]): Record<Verdict, number> {

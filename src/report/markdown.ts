@@ -28,7 +28,7 @@ function table({ header, rows, align = "" }: Table): string {
   const line = (cells: readonly string[]): string => `| ${header.map((_, index) => cells[index] ?? "").join(" | ")} |`;
   const indented = (text: string): string => (text.startsWith(" ") ? "&emsp;" : "") + inline(text.trimStart());
   return [
-    line(header.map(inline)),
+    line(header.map((text) => inline(text.replaceAll("\n", " ")))),
     line(header.map((_, index) => (align[index] === "r" ? "--:" : "---"))),
     ...rows.map((row) =>
       line(typeof row === "string" ? [`**${inline(row.trim())}**`] : row.map((cell) => indented(textOf(cell)))),

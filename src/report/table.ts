@@ -43,14 +43,15 @@ export function renderTable({ header, rows, align = "" }: Table, options: Termin
     .join("\n\n");
 }
 
-/** The width at which nothing wraps, at which only the header does, and the least at which a column reads well. */
+/** The widths at which nothing wraps, the header takes two lines, only the header wraps, and the least that reads well. */
 interface Column {
   whole: number;
+  twoLines: number;
   body: number;
   least: number;
 }
 
-const EMPTY: Column = { whole: 0, body: 0, least: 0 };
+const EMPTY: Column = { whole: 0, twoLines: 0, body: 0, least: 0 };
 
 function plainCell(cell: Cell): Cell {
   const text = plainText(textOf(cell)).replaceAll("\t", " ");
@@ -60,12 +61,12 @@ function plainCell(cell: Cell): Cell {
 function measure(texts: readonly string[], head: string): Column {
   const widest = (some: readonly string[], at: RegExp): number =>
     some.reduce((most, text) => text.split(at).reduce((inner, piece) => Math.max(inner, widthOf(piece)), most), 0);
-  const body = Math.max(widest(texts.slice(head === "" ? 0 : 1), /\n/), widest(texts, /\s/));
-  return {
-    whole: Math.max(body, widest(texts, /\n/)),
-    body,
-    least: Math.max(Math.min(body, 22), Math.min(40, widest(texts, /\s/))),
-  };
+  const word = widest(texts, /\s/);
+  const body = Math.max(widest(texts.slice(head === "" ? 0 : 1), /\n/), word);
+  const whole = Math.max(body, widest(texts, /\n/));
+  let twoLines = body;
+  while (twoLines < whole && wrap(head, twoLines).length > 2) twoLines++;
+  return { whole, twoLines, body, least: Math.max(Math.min(body, 22), Math.min(40, word)) };
 }
 
 /** Sets of columns that fit side by side, each led by the first. */
@@ -87,7 +88,8 @@ function split(columns: readonly Column[], width: number): number[][] {
 function fit(columns: readonly Column[], width: number): number[] {
   const widths = columns.map(({ whole }) => whole);
   let excess = widths.reduce((total, one) => total + one + GAP.length, -GAP.length) - width;
-  for (const floors of [columns.map(({ body }) => body), columns.map(({ least }) => least), columns.map(() => 4)]) {
+  const stages = (["twoLines", "body", "least"] as const).map((stage) => columns.map((column) => column[stage]));
+  for (const floors of [...stages, columns.map(() => 4)]) {
     for (; excess > 0; excess--) {
       const slack = widths.map((one, index) => one - (floors[index] ?? 0));
       const index = slack.indexOf(Math.max(...slack));

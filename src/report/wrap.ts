@@ -5,10 +5,12 @@ export function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
 
-/** Breaks at spaces, and inside a word only where the word alone is too long. Line breaks in the text are kept. */
+/** Breaks at spaces, and inside a word only where the word alone is too long. Line breaks and indentation are kept. */
 export function wrap(text: string, width: number): string[] {
   return text.split("\n").flatMap((paragraph) => {
     if (widthOf(paragraph) <= width) return [paragraph];
+    const indent = /^ {0,4}/.exec(width > 8 ? paragraph : "")?.[0] ?? "";
+    if (indent !== "") return wrap(paragraph.trimStart(), width - indent.length).map((line) => indent + line);
     const lines: string[] = [];
     let line = "";
     for (const word of paragraph.split(" ").flatMap((whole) => pieces(whole, width))) {

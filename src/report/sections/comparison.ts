@@ -19,14 +19,14 @@ export function comparisonOutline({ by, runs, metrics, notes, contrasts }: Compa
     ...notes.map((text): Part => ({ kind: "note", text })),
     ...[...groupBy(contrasts, ({ within }) => Object.values(within).join(", "))].flatMap(([within, own]): Part[] => [
       { kind: "heading", text: within },
-      { kind: "table", header: HEADER, rows: own.flatMap(rowsOf), align: "lrrrrr" },
+      { kind: "table", header: HEADER, rows: own.flatMap(rowsOf), align: "lrrr" },
       ...distinct(own.flatMap(remarks)).map(aside),
     ]),
     aside([...meanings, method, ...(few.length > 0 ? [tooFewScenarios(Math.max(...few))] : [])].join("\n")),
   ];
 }
 
-const HEADER = ["metric", "means", "difference", "win/tie/loss", "p", ""];
+const HEADER = ["", "difference", "win/tie/loss", "p", ""];
 
 function rowsOf(contrast: NamedContrast): (Cell[] | string)[] {
   const {
@@ -45,18 +45,18 @@ function rowsOf(contrast: NamedContrast): (Cell[] | string)[] {
     byScenario = [],
   } = contrast;
   const figure = unit === "scores" ? decimal : percent;
-  if (scenarios === 0) return [`${a} against ${b}`, [metric, "", "", "", "", { text: "no data", tone: "quiet" }]];
+  const title = `${a} against ${b}, by metric ${metric}`;
+  if (scenarios === 0) return [title, [{ text: "no data", tone: "quiet" }]];
   return [
-    `${a} against ${b}`,
+    title,
     [
-      metric,
-      `${figure(meanA)}, ${figure(meanB)}`,
+      `${figure(meanA)} against ${figure(meanB)}`,
       differenceText(contrast, unit),
       `${wins}/${ties}/${losses}`,
       pValue(pAdjusted),
       { text: result, tone: TONES[result] },
     ],
-    ...byScenario.map((one) => [`  ${one.scenario}`, "", differenceText(one, unit)]),
+    ...byScenario.map((one) => [`  ${one.scenario}`, differenceText(one, unit)]),
   ];
 }
 

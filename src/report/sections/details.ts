@@ -41,16 +41,17 @@ function checks(report: Report): Part[] {
 }
 
 function samples(report: Report): Part[] {
+  const k = Math.max(...report.groups.map(({ passAtK }) => passAtK.length));
   const rows = perGroup(report, ({ spread: { rates, sd }, scenarios, passAtK }) => {
-    const most = passAtK.at(-1);
-    if (rates.length < 2 || sd === null || !most) return [];
+    if (sd === null) return [];
+    const { any, all } = passAtK[k - 1] ?? { any: null, all: null };
     const range = `${percent(Math.min(...rates))} to ${percent(Math.max(...rates))}`;
-    return [
-      [range, (sd * 100).toFixed(1), String(scenarios.sometimes), String(most.k), percent(most.any), percent(most.all)],
-    ];
+    return [[range, (sd * 100).toFixed(1), String(scenarios.sometimes), percent(any), percent(all)]];
   });
-  const header = ["", "pass rate by sample", "SD in points", "mixed scenarios", "k", "pass@k", "all k pass"];
-  return section("Spread between samples", { header, rows, align: "lrrrrrr" });
+  const header = ["", "pass rate by sample", "SD in points", "mixed scenarios", `pass@${k}`, `all ${k} pass`];
+  const short = report.groups.some(({ passAtK }) => passAtK[k - 1]?.scenarios !== passAtK[0]?.scenarios);
+  const after = short ? [aside(`The last two columns leave out scenarios with fewer than ${k} results.`)] : [];
+  return section("Spread between samples", { header, rows, align: "lrrrrr" }, ...after);
 }
 
 function byTier(report: Report): Part[] {

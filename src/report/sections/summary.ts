@@ -29,11 +29,11 @@ export function summary(report: Report): Part[] {
     "",
     "trials",
     "passed",
-    "right code lost",
-    "wrong code",
+    "right code\nlost",
+    "wrong\ncode",
     "other",
     "error",
-    "pass rate [95% interval]",
+    "pass rate\n[95% interval]",
   ];
   return [{ kind: "table", header, rows, align: "lrrrrrrr" }, ...alternatives(report)];
 }

@@ -1,0 +1,106 @@
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Verdict } from "../src/record/vocabulary.js";
+import { htmlReport } from "../src/report/html/page.js";
+import { buildReport } from "../src/report/report.js";
+import { textReport } from "../src/report/text.js";
+import { openRun } from "../src/store/open.js";
+import { launchChromium } from "../test/report/chromium.js";
+import { seeded, syntheticRun } from "../test/report/synthetic.js";
+
+/** A report on ten times the trials may take at most this many times as long. */
+const MOST_RATIO = 12;
+const REPEATS = 5;
+
+/** Times are the least of several, in milliseconds. `ratio` is 10,000 trials over 1,000. */
+export interface ReportBenchmark {
+  text: { small: number; large: number; ratio: number };
+  html: { small: number; large: number; ratio: number };
+  /** The page of 10,000 trials, in Chromium. */
+  page: { megabytes: number; open: number; filter: number; openTrial: number };
+  passed: boolean;
+}
+
+export async function benchReport(): Promise<ReportBenchmark> {
+  const scratch = mkdtempSync(join(tmpdir(), "pb-bench-"));
+  try {
+    const [small, large] = [writeRun(scratch, 1000), writeRun(scratch, 10_000)];
+    const text = await scaling(small, large, (folder) => textReport(buildReport(openRun(folder))));
+    const html = await scaling(small, large, async (folder) =>
+      writeFileSync(join(folder, "report.html"), await htmlReport(openRun(folder))),
+    );
+    const page = await timePage(join(large, "report.html"));
+    return { text, html, page, passed: text.ratio <= MOST_RATIO && html.ratio <= MOST_RATIO };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Two models, two arms and five samples, so that it is the scenarios that grow. */
+function writeRun(scratch: string, trials: number): string {
+  const random = seeded(trials);
+  const verdicts: Verdict[] = ["pass", "pass", "pass", "pass", "pass", "format", "logic", "both"];
+  return syntheticRun({
+    folder: join(scratch, String(trials)),
+    scenarios: trials / 20,
+    models: ["scripted/a", "scripted/b"],
+    arms: ["aider:diff", "aider:udiff"],
+    samples: 5,
+    result: ({ scenario }) => ({
+      verdict: verdicts[Math.floor(random() * verdicts.length)] ?? "pass",
+      text: ` ${scenario}`,
+    }),
+  }).folder;
+}
+
+async function scaling(
+  smallRun: string,
+  largeRun: string,
+  report: (folder: string) => unknown,
+): Promise<ReportBenchmark["text"]> {
+  let [small, large] = [Infinity, Infinity];
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
+    small = Math.min(small, await cpuTime(() => report(smallRun)));
+    large = Math.min(large, await cpuTime(() => report(largeRun)));
+  }
+  return { small, large, ratio: large / small };
+}
+
+async function cpuTime(work: () => unknown): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
+/** Each time runs until the next frame has been drawn. */
+async function timePage(path: string): Promise<ReportBenchmark["page"]> {
+  const browser = await launchChromium();
+  const times = { open: Infinity, filter: Infinity, openTrial: Infinity };
+  try {
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      const page = await browser.newPage();
+      const time = async (name: keyof typeof times, action: () => Promise<unknown>): Promise<void> => {
+        const start = performance.now();
+        await action();
+        await page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))");
+        times[name] = Math.min(times[name], performance.now() - start);
+      };
+      await time("open", () => page.goto(pathToFileURL(path).href));
+      await time("filter", () => page.selectOption("[name=verdict]", "format"));
+      await time("openTrial", () => page.dispatchEvent("#grid button", "click"));
+      await page.close();
+    }
+  } finally {
+    await browser.close();
+  }
+  return { megabytes: statSync(path).size / 1e6, ...times };
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
+  const result = await benchReport();
+  console.log(JSON.stringify(result, (_, value) => (typeof value === "number" ? Number(value.toFixed(1)) : value), 2));
+  if (!result.passed) process.exitCode = 1;
+}
