@@ -107,6 +107,9 @@ export function foldCharacters(text: string): string {
   if (!/[^\t -~]/.test(text)) return text;
   return text
     .normalize("NFC")
-    .replace(/[^\t -~]/gu, (char) => PASSES_FOR.get(char) ?? (/\p{Z}/u.test(char) ? " " : UNSEEN.test(char) ? "" : char))
+    .replace(
+      /[^\t -~]/gu,
+      (char) => PASSES_FOR.get(char) ?? (/\p{Z}/u.test(char) ? " " : UNSEEN.test(char) ? "" : char),
+    )
     .normalize("NFKC");
 }

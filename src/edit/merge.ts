@@ -29,7 +29,10 @@ export function mergeLists(
   for (const { start, end, group } of groupsOf(changes)) {
     const [mine, other] = [group.filter((change) => change.isOurs), group.filter((change) => !change.isOurs)];
     const version = (side: readonly string[], own: Change[]) =>
-      side.slice((own[0]?.from ?? 0) - ((own[0]?.start ?? 0) - start), (own.at(-1)?.to ?? 0) + end - (own.at(-1)?.end ?? 0));
+      side.slice(
+        (own[0]?.from ?? 0) - ((own[0]?.start ?? 0) - start),
+        (own.at(-1)?.to ?? 0) + end - (own.at(-1)?.end ?? 0),
+      );
     const taken = other.length > 0 ? version(theirs, other) : version(ours, mine);
     if (mine.length > 0 && other.length > 0 && !sameTexts(taken, version(ours, mine))) {
       conflicts.push({ covered: mine.every((a) => other.some((b) => b.start <= a.start && a.end <= b.end)) });

@@ -34,10 +34,13 @@ export function isPlaceholder(line: string): boolean {
   // `...rest` is a spread, and `... print(x)` continues a doctest.
   if (!commented) {
     if (/^\.{3} .* \.{3}$/.test(bare)) return HINT.test(words);
-    return (bare.startsWith("... ") || /^[[(<].* .*[\])>]$/.test(inner)) && PHRASES.some((phrase) => phrase.test(words));
+    return (
+      (bare.startsWith("... ") || /^[[(<].* .*[\])>]$/.test(inner)) && PHRASES.some((phrase) => phrase.test(words))
+    );
   }
   if (bare.startsWith("...")) return bare.endsWith("...") || HINT.test(words);
-  if (bare.endsWith("...") && /^(?:the )?(?:rest|existing|other|more|remaining|previous|same)\b/i.test(words)) return true;
+  if (bare.endsWith("...") && /^(?:the )?(?:rest|existing|other|more|remaining|previous|same)\b/i.test(words))
+    return true;
   return PHRASES.some((phrase) => phrase.test(words));
 }
 

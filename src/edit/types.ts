@@ -32,6 +32,8 @@ export interface ReadBlock extends Block {
   span?: Span;
   /** The file's text that is closest to SEARCH, and its first line, counted from 1. */
   nearest?: { line: number; text: string };
+  /** A line of it that stands for code which was left out. Written as it is, it destroys that code. */
+  placeholder?: string;
 }
 
 export interface ReplyAnalysis {
@@ -43,6 +45,8 @@ export interface ReplyAnalysis {
   alternatives: TextFiles[];
   /** The changed files if only these blocks had been sent. Those that could not be extracted change nothing. */
   extractOnly(blocks: readonly number[]): TextFiles;
+  /** The same, but taking at their word the blocks of a reply that was cut off, or that is only a draft. */
+  literalOnly(blocks: readonly number[]): TextFiles;
 }
 
 /** What became of a reply, read from the bytes alone. */

@@ -11,6 +11,7 @@ export interface Item {
   start: number;
   end: number;
   members: Item[];
+  hasError: boolean;
 }
 
 export interface Definition {
@@ -59,7 +60,7 @@ function itemsOf(parent: SyntaxNode, prefix: string, depth: number): Item[] {
     }
     const isComment = node.type.endsWith("comment");
     if (isComment && annotated !== undefined) continue;
-    const place = { start: annotated ?? node.startIndex, end: node.endIndex };
+    const place = { start: annotated ?? node.startIndex, end: node.endIndex, hasError: node.hasError };
     annotated = undefined;
     const declared = declarationOf(node);
     if (declared) {

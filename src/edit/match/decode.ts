@@ -1,0 +1,126 @@
+import type { Cause } from "../../record/vocabulary.js";
+import { isBlank, sameTexts, trimBlank } from "../document.js";
+import type { Reading } from "../reply/edit.js";
+import { fenceOn, isClosingFence } from "../reply/fences.js";
+
+/** A block's text with something undone that was done to it on the way. */
+export interface Decoded {
+  reading: Reading;
+  undone: Decoder[];
+}
+
+interface Decoder {
+  cause: Cause;
+  note: string;
+  decode(reading: Reading): Reading;
+}
+
+const NUMBER = /^\s*(?:L|line )?\d+(?:\s*[|│:→] ?|[.)] |\t| |$)/i;
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", nbsp: "\u00a0" };
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "" };
+const MAX_DECODINGS = 24;
+
+const both = (decode: (lines: string[]) => string[]) => (reading: Reading) => ({
+  search: decode(reading.search),
+  replace: decode(reading.replace),
+});
+const eachLine = (decode: (line: string) => string) =>
+  both((lines) => lines.flatMap((line) => decode(line).split("\n")));
+
+const DECODERS: Decoder[] = [
+  { cause: "markers", note: "The code inside the markers has a fence of its own.", decode: both(unfence) },
+  { cause: "line-prefixes", note: "The lines start with line numbers.", decode: withoutNumbers },
+  {
+    cause: "line-prefixes",
+    note: "The lines start with diff marks.",
+    decode: (reading) => withoutMarks(reading, /^[-+ ]/),
+  },
+  {
+    cause: "line-prefixes",
+    note: "The lines start with diff marks.",
+    decode: (reading) => withoutMarks(reading, /^[-+ ] ?/),
+  },
+  {
+    cause: "line-prefixes",
+    note: "The lines start with diff marks.",
+    decode: (reading) => withoutMarks(reading, /^[-+]/),
+  },
+  {
+    cause: "line-prefixes",
+    note: "The lines start with a quotation mark or a bar.",
+    decode: both((lines) =>
+      lines.every((line) => /^[>│|]|^$/.test(line)) ? lines.map((line) => line.replace(/^(?:> ?|[│|])/, "")) : lines,
+    ),
+  },
+  { cause: "escaping", note: "The text is HTML-escaped.", decode: eachLine(unescapeHtml) },
+  {
+    cause: "escaping",
+    note: "Quotes are escaped with backslashes.",
+    decode: eachLine((line) => line.replace(/\\(["'`$])/g, "$1")),
+  },
+  { cause: "escaping", note: "Backslashes are doubled.", decode: eachLine((line) => line.replaceAll("\\\\", "\\")) },
+  { cause: "escaping", note: "The text is escaped as in a string literal.", decode: eachLine(unescapeString) },
+  {
+    cause: "escaping",
+    note: "The text is escaped as in Markdown.",
+    decode: eachLine((line) => line.replace(/\\([_*[\]#<>`|~])/g, "$1")),
+  },
+];
+
+/** The reading itself, then every decoding that changes SEARCH, with the fewest steps first. */
+export function decodingsOf(reading: Reading): Decoded[] {
+  const all: Decoded[] = [{ reading, undone: [] }];
+  for (const decoder of DECODERS) {
+    for (const { reading: earlier, undone } of all.slice(0, MAX_DECODINGS - all.length)) {
+      if (undone.some(({ note }) => note === decoder.note)) continue;
+      const decoded = decoder.decode(earlier);
+      if (!all.some((known) => sameTexts(known.reading.search, decoded.search)))
+        all.push({ reading: decoded, undone: [...undone, decoder] });
+    }
+  }
+  return all.sort((a, b) => a.undone.length - b.undone.length);
+}
+
+/** The lines inside a fence, where the fence is all there is. */
+export function unfence(lines: string[]): string[] {
+  const inner = trimBlank(lines);
+  const body = inner.slice(1, -1);
+  const wrapped = inner.length >= 2 && fenceOn(inner[0] ?? "") && isClosingFence(inner.at(-1) ?? "");
+  return wrapped && !body.some(fenceOn) ? body : lines;
+}
+
+function withoutNumbers(reading: Reading): Reading {
+  const numbered = reading.search.filter((line) => !isBlank(line));
+  if (!numbered.every((line) => NUMBER.test(line))) return reading;
+  // New lines often go without a number, so only the separator that SEARCH uses is taken for one.
+  const separator = /\d\s*([|│:→.)])/.exec(NUMBER.exec(numbered[0] ?? "")?.[0] ?? "")?.[1];
+  const strip = (line: string) => {
+    const prefix =
+      NUMBER.exec(line)?.[0] ?? (separator && /[|│]/.test(separator) ? /^[\s+]*[|│] ?/.exec(line)?.[0] : "");
+    return prefix && (!separator || prefix.includes(separator)) ? line.slice(prefix.length) : line;
+  };
+  return eachLine(strip)(reading);
+}
+
+function withoutMarks(reading: Reading, mark: RegExp): Reading {
+  if (!reading.search.some((line) => /^[-+]/.test(line))) return reading;
+  const strip = (lines: string[], other: string) =>
+    lines.filter((line) => line[0] !== other).map((line) => line.replace(mark, ""));
+  return { search: strip(reading.search, "+"), replace: strip(reading.replace, "-") };
+}
+
+export function unescapeHtml(line: string): string {
+  return line.replace(
+    /&(?:([a-z]+)|#(\d{1,5})|#x([\da-f]{1,4}));/gi,
+    (entity, name?: string, decimal?: string, hex?: string) => {
+      if (name) return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? entity) : entity;
+      return String.fromCodePoint(decimal ? Number(decimal) : Number.parseInt(hex ?? "", 16));
+    },
+  );
+}
+
+function unescapeString(line: string): string {
+  return line.replace(/\\(?:u([\da-fA-F]{4})|([ntr"'\\/]))/g, (_, hex?: string, char = "") =>
+    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[char] ?? char),
+  );
+}
