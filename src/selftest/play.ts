@@ -1,0 +1,114 @@
+import type { Job, Model } from "../record/job.js";
+import type { Recording } from "../record/recording.js";
+import { type ScenarioRef, scenarioId } from "../record/scenario.js";
+import type { Scoring, Trial } from "../record/scoring.js";
+import { applyChanges } from "../record/tree.js";
+import type { Cause, EditFormat, Verdict } from "../record/vocabulary.js";
+import type { Bench } from "../run/bench.js";
+import { DEFAULTS, stockArm, stockModel } from "../run/plan.js";
+import { scorerFor } from "../score/scorers.js";
+import { textSource } from "../trial/text-source.js";
+import type { FollowUp } from "./follow-ups.js";
+import { replyTo, type Script, type Sent } from "./script.js";
+import { type Facts, type Played, trueVerdicts } from "./truth.js";
+
+/** A verdict beside the truth. */
+export interface Attribution {
+  /** Two where the bytes allow either. */
+  truth: Verdict[];
+  given: Verdict;
+}
+
+/** One trial of known truth, and what patchbench made of it. */
+export interface Finding {
+  number: number;
+  id: string;
+  scenario: string;
+  arm: string;
+  bug: string | null;
+  /** `named` says whether the first edit's diagnosis has the fault's cause, where it has one. */
+  faults: { name: string; wording: string; named: boolean | null }[];
+  followUp: FollowUp;
+  rounds: number;
+  verdict: Attribution;
+  firstVerdict: Attribution;
+  reason: string;
+}
+
+export const SELFTEST_MODEL: Model = stockModel("scripted/selftest");
+
+export function armName(format: EditFormat): string {
+  return format === "raw" ? format : `aider:${format}`;
+}
+
+/** Sends a script through the same recording and scoring as any model's replies, and works out the truth apart. */
+export async function play(script: Script, scenario: ScenarioRef, bench: Bench): Promise<Trial & { finding: Finding }> {
+  const job = jobOf(script, scenario);
+  const sent: Sent[] = [];
+  const source = textSource((moment) => {
+    const reply = replyTo(moment, script, bench.blobs);
+    sent[moment.round] = reply;
+    return { text: reply.text, finish: reply.finish };
+  });
+  const recording = await bench.record(job, source);
+  const scoring = await bench.score(recording);
+
+  const rounds = playedRounds(recording, sent, script);
+  const facts = await factsOf(script, scenario, bench);
+  const firstEdit = script.asksFor ? 1 : 0;
+  const finding: Finding = {
+    number: script.number,
+    id: job.id,
+    scenario: scenarioId(scenario),
+    arm: job.arm.name,
+    bug: script.bug ?? null,
+    faults: script.injections.map(({ fault, wording }) => ({
+      name: fault.name,
+      wording,
+      named: fault.cause ? causesIn(scoring, firstEdit).includes(fault.cause) : null,
+    })),
+    followUp: script.followUp,
+    rounds: rounds.length,
+    verdict: { truth: await trueVerdicts(rounds, facts), given: scoring.verdict },
+    firstVerdict: { truth: await trueVerdicts(rounds.slice(0, firstEdit + 1), facts), given: scoring.firstVerdict },
+    reason: scoring.reason,
+  };
+  return { recording, scoring, finding };
+}
+
+function jobOf({ number, seed, format, prompt }: Script, scenario: ScenarioRef): Job {
+  const arm = stockArm(armName(format));
+  const id = [String(number).padStart(4, "0"), scenarioId(scenario), arm.name].join("/");
+  return {
+    id,
+    scenario,
+    model: SELFTEST_MODEL,
+    arm,
+    prompt,
+    sample: number,
+    seed,
+    testLoop: false,
+    tries: DEFAULTS.tries,
+  };
+}
+
+function playedRounds({ rounds }: Recording, sent: Sent[], { scenario }: Script): Played[] {
+  return rounds.flatMap(({ after }, at) => {
+    const reply = sent[at];
+    return reply ? { ...reply, after: applyChanges(scenario.files, after) } : [];
+  });
+}
+
+async function factsOf({ format }: Script, scenario: ScenarioRef, bench: Bench): Promise<Facts> {
+  const scorer = await scorerFor(scenario.kind);
+  const tools = bench.tools(scenario.blob);
+  return {
+    blobs: bench.blobs,
+    raw: format === "raw",
+    passes: async (files) => (await scorer.evaluate(files, tools, false)).checks.every((check) => check.passed),
+  };
+}
+
+function causesIn({ rounds }: Scoring, round: number): Cause[] {
+  return rounds[round]?.blocks.flatMap((block) => block.causes) ?? [];
+}

@@ -1,0 +1,84 @@
+import type { Blobs } from "../record/blobs.js";
+import type { Moment } from "../record/moment.js";
+import type { Finish } from "../record/recording.js";
+import type { Scenario } from "../record/scenario.js";
+import type { Tree } from "../record/tree.js";
+import type { EditFormat } from "../record/vocabulary.js";
+import type { Change } from "../scripted/change.js";
+import { type Chat, chatAt } from "../scripted/chat.js";
+import { type Draft, proseDraft } from "../scripted/draft.js";
+import type { Injection } from "../scripted/faults.js";
+import { seeded } from "../scripted/random.js";
+import { writeDraft } from "../scripted/write.js";
+import { FOLLOW_UPS, type FollowUp } from "./follow-ups.js";
+import { withChanges } from "./meaning.js";
+
+/** What the model will say in one trial. */
+export interface Script {
+  /** Counted from 1. With the seed, it decides all the rest. */
+  number: number;
+  seed: number;
+  scenario: Scenario;
+  prompt: string;
+  format: EditFormat;
+  /** The planted bug that the first edit carries; with none, it is the reference. */
+  bug: string | undefined;
+  /** The solution's files, and those of the one that the model may change its mind to. */
+  solution: Tree;
+  rival: Tree;
+  injections: Injection[];
+  /** A file that the model asks for before it edits anything. */
+  asksFor: string | undefined;
+  first: Draft;
+  /** What the first edit keeps back, for the follow-up `rest`. */
+  heldBack: Change[];
+  followUp: FollowUp;
+}
+
+/** One reply, with what is known of it from how it was built. */
+export interface Sent {
+  text: string;
+  finish: Finish;
+  /** The repository as the model means it to be by now. A reply with no code has none. */
+  meant: Tree | undefined;
+}
+
+export function replyTo(moment: Moment, script: Script, blobs: Blobs): Sent {
+  const { scenario, first, asksFor } = script;
+  const retry = moment.round - (asksFor ? 1 : 0);
+  if (retry < 0) return sent(proseDraft(`Please add ${asksFor} to the chat, so that I can see it.`), undefined);
+  const meant = withChanges(scenario.files, first.changes, blobs);
+  if (retry === 0) return sent(first, meant);
+  const followed = FOLLOW_UPS[script.followUp]({
+    script,
+    retry,
+    goal: first.changes.length > 0 && script.heldBack.length === 0 ? meant : { ...scenario.files, ...script.solution },
+    meant,
+    chat: chatOf(script, moment.files, moment.editable, blobs),
+    start: chatOf(script, scenario.files, moment.editable, blobs),
+    random: seeded(script.seed, script.number, "retry", retry),
+  });
+  return sent(followed?.draft ?? proseDraft("I cannot see what else to do."), followed?.meant);
+}
+
+export function chatOf(
+  { scenario, prompt, format }: Pick<Script, "scenario" | "prompt" | "format">,
+  files: Tree,
+  editable: string[],
+  blobs: Blobs,
+): Chat {
+  const arm = { name: format, tool: "raw" as const, documents: {} };
+  return chatAt({ prompt, arm }, scenario, blobs, {
+    try: 1,
+    step: 1,
+    round: 0,
+    role: "coder",
+    format,
+    files,
+    editable,
+  });
+}
+
+function sent(draft: Draft, meant: Tree | undefined): Sent {
+  return { text: writeDraft(draft), finish: draft.finish, meant: draft.pieces.length > 0 ? meant : undefined };
+}

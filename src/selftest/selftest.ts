@@ -1,0 +1,50 @@
+import { validateBasics } from "../author/validate.js";
+import { UserError } from "../record/errors.js";
+import { type Scenario, scenarioId } from "../record/scenario.js";
+import type { Trial } from "../record/scoring.js";
+import type { Bench } from "../run/bench.js";
+import { writeScenario } from "../store/scenarios.js";
+import { scripts } from "./plan.js";
+import { type Finding, play } from "./play.js";
+import type { Script } from "./script.js";
+import { type Summary, summarize } from "./summary.js";
+
+export interface SelftestOptions {
+  trials: number;
+  seed: number;
+  /** Trials under way at once. */
+  jobs: number;
+  /** Runs just the trials with these numbers. */
+  only?: readonly number[];
+  onTrial?: (trial: Trial, finding: Finding) => void;
+}
+
+/** Runs trials of known truth, and sets the verdicts that they are given against it. */
+export async function selftest(scenarios: Scenario[], bench: Bench, options: SelftestOptions): Promise<Summary> {
+  const waiting = chosen(scripts(scenarios, options.seed, bench.blobs), options);
+  const findings: Finding[] = [];
+  const work = async (): Promise<void> => {
+    for (const script of waiting) {
+      const scenario = writeScenario(script.scenario, bench.blobs);
+      // The executor remembers its runs, so only a scenario's first trial pays for this.
+      const [problem] = await validateBasics(bench.tools(scenario.blob));
+      if (problem) throw new UserError(`${scenarioId(scenario)} is not valid: ${problem}`);
+      const { finding, ...trial } = await play(script, scenario, bench);
+      findings.push(finding);
+      options.onTrial?.(trial, finding);
+    }
+  };
+  await Promise.all(Array.from({ length: options.jobs }, work));
+  return summarize(
+    findings.toSorted((a, b) => a.number - b.number),
+    options.seed,
+  );
+}
+
+function* chosen(all: Iterable<Script>, { trials, only }: SelftestOptions): Generator<Script> {
+  const last = only ? Math.max(...only) : trials;
+  for (const script of all) {
+    if (only?.includes(script.number) ?? true) yield script;
+    if (script.number >= last) return;
+  }
+}
