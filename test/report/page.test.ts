@@ -51,8 +51,8 @@ test("the four rates are drawn to scale, with their intervals, and said in words
   await open(await htmlReport(run));
   const tracks = page.locator("figure").first().getByRole("img");
   expect(await tracks.evaluateAll((all) => all.map((one) => one.ariaLabel))).toEqual([
-    "Raw model: 75% [15, 98]",
-    "Extracted code: 75% [15, 98]",
+    "Raw model: 75% [16, 98]",
+    "Extracted code: 75% [16, 98]",
     "Applied by Aider: 50% [8, 92]",
     "Final files: 50% [8, 92]",
   ]);

@@ -51,8 +51,8 @@ function rateRow(number: string, label: string, rate: Rate): Markup {
 
 function stepRow(label: string, { gained, lost, undetermined }: Step, cost?: string): Markup {
   return markup`<span class="step quiet">↓ ${label}</span><span class="step change">
-<span class="${gained > 0 ? "good" : "quiet"}">${gained} gained</span>
-<span class="${lost > 0 ? "lost strong" : "quiet"}">${lost} lost</span>
+<span class="${gained === 0 ? "quiet" : label === "retries" && "good"}">${gained} gained</span>
+<span class="${lost === 0 ? "quiet" : label === "delivery" && "lost strong"}">${lost} lost</span>
 ${undetermined > 0 && markup`<span class="quiet">${undetermined} undetermined</span>`}
 ${cost && markup`<span class="quiet">${cost}</span>`}</span>`;
 }

@@ -77,7 +77,7 @@ function content({ id, verdict }, index) {
     ];
   }
   const facts = [
-    ["model", trial.model + (trial.scripted ? " (scripted)" : "")],
+    [trial.scripted ? "scripted model" : "model", trial.model],
     ["arm", trial.arm],
     ["first verdict", trial.firstVerdict],
     ["checks", `${trial.checks.passed} of ${trial.checks.total} pass`],
