@@ -1,4 +1,3 @@
-import { readReply } from "../edit/read.js";
 import type { ReadBlock } from "../edit/types.js";
 import { PROTOCOL_BY_NAME } from "../model/protocols.js";
 import type { Message } from "../model/types.js";
@@ -10,7 +9,7 @@ import type { Run } from "../record/run.js";
 import type { Scenario } from "../record/scenario.js";
 import type { Check, Tally, Trial } from "../record/scoring.js";
 import { applyChanges, changesBetween } from "../record/tree.js";
-import { contextOf } from "../score/context.js";
+import { readRound } from "../score/read-round.js";
 import { readScenario } from "../store/scenarios.js";
 import { describeBlock } from "./diagnosis.js";
 import { type RoundRow, type TrialRow, trialRow } from "./rows.js";
@@ -59,6 +58,7 @@ export async function trialDetail({ blobs }: Run, trial: Trial, reference: strin
     const before = applyChanges(scenario.files, round.documents, round.before);
     const after = applyChanges(scenario.files, round.documents, round.after);
     const texts = await blockTexts(scored.blocks, round, recording.rounds.slice(0, index), scenario, blobs);
+    const meant = scored.extracted && treeDiff(before, scored.extracted, blobs);
     rounds.push({
       ...summary,
       ms: round.ms,
@@ -76,8 +76,9 @@ export async function trialDetail({ blobs }: Run, trial: Trial, reference: strin
         return { ...block, diagnosis: describeBlock(block, at, scored.blocks.length) };
       }),
       damage: scored.damage,
-      written: treeDiff(before, changesBetween(before, after), blobs),
-      meant: scored.extracted && treeDiff(before, scored.extracted, blobs),
+      // A raw reply is put in place by extraction itself, so after a rescore it is the scoring that knows.
+      written: row.tool === "raw" ? (meant ?? "") : treeDiff(before, changesBetween(before, after), blobs),
+      meant,
       extractedChecks: scored.extractedChecks,
     });
   }
@@ -101,7 +102,7 @@ async function blockTexts(
   blobs: Blobs,
 ): Promise<ReadBlock[]> {
   if (stored.every(({ match }) => match === null)) return [];
-  const { blocks } = await readReply(contextOf(round, scenario, blobs, earlier));
+  const { blocks } = (await readRound(round, scenario, blobs, earlier)).analysis;
   const same = blocks.length === stored.length && blocks.every(({ path }, at) => path === stored[at]?.path);
   return same ? blocks : [];
 }
