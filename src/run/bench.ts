@@ -20,6 +20,8 @@ export interface BenchOptions {
   /** Needed to record Aider arms. */
   aider?: Aider;
   cold?: boolean;
+  /** Whether a scenario's `setup` command may run, which it does with the network. By default it may. */
+  allowSetup?: boolean;
   warn?: (message: string) => void;
 }
 
@@ -27,12 +29,20 @@ export interface BenchOptions {
 export class Bench {
   readonly blobs: Blobs;
   readonly executor: Executor;
-  readonly #pool: AiderPool | undefined;
+  #pool: AiderPool | undefined;
 
-  constructor({ sandbox, blobs, aider, cold = false, warn = () => {} }: BenchOptions) {
+  constructor(private readonly options: BenchOptions) {
+    const { sandbox, blobs, aider } = options;
     this.blobs = blobs;
     this.executor = new Executor(sandbox, blobs);
-    this.#pool = aider && new AiderPool(aider, sandbox, !cold, warn);
+    if (aider) this.withAider(aider);
+  }
+
+  /** For a caller that wants the executor before it waits for Aider to be installed. */
+  withAider(aider: Aider): this {
+    const { sandbox, cold = false, warn = () => {} } = this.options;
+    this.#pool ??= new AiderPool(aider, sandbox, !cold, warn);
+    return this;
   }
 
   /** Each call that is under way at the same time keeps an Aider of its own loaded. */

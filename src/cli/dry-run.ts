@@ -1,0 +1,53 @@
+import { count, plainText } from "../record/plain-text.js";
+import { scenarioId } from "../record/scenario.js";
+import { renderTable } from "../report/table.js";
+import { endpointOf } from "../run/config.js";
+import { draftRun, pendingJobs } from "../run/draft.js";
+import { estimateRun } from "../run/estimate.js";
+import { withPrices } from "../run/prices.js";
+import type { RunRequest } from "../run/request.js";
+import { note, print, printJson, warn } from "./print.js";
+import { spanOf } from "./progress.js";
+import { terminal } from "./terminal.js";
+
+/** Prints what `run` would do. It asks no server, runs no code and writes nothing. */
+export async function dryRun(request: RunRequest, json: boolean): Promise<void> {
+  const voice = { note, warn };
+  const draft = await draftRun(request, voice);
+  await withPrices(draft, request, (model) => endpointOf(model, draft.config), undefined, voice);
+  const estimates = estimateRun(draft);
+  const jobs = draft.models.flatMap((model) => [...pendingJobs(draft, model)]);
+  for (const { scenario, problems } of draft.skipped) warn(`${scenario} is left out: ${problems.join(" ")}`);
+  if (json) {
+    const trials = jobs.map(({ id, scenario, model, arm, prompt, sample }) => ({
+      id,
+      scenario: scenarioId(scenario),
+      model: model.name,
+      arm: arm.name,
+      prompt,
+      sample,
+    }));
+    return printJson({ trials, estimates, skipped: draft.skipped });
+  }
+  print(plainText(jobs.map(({ id }) => id).join("\n")));
+  const rows = estimates.map((each) => [
+    `${each.model} ${each.arm}`,
+    String(each.trials),
+    each.inputTokens.toLocaleString("en-US"),
+    each.outputTokens.toLocaleString("en-US"),
+    each.cost === null ? "unknown" : `$${each.cost.toFixed(2)}`,
+    each.seconds === null ? "unknown" : spanOf(each.seconds),
+  ]);
+  const header = ["estimate", "trials", "tokens in", "tokens out", "cost", "time"];
+  if (rows.length > 0) print(`\n${renderTable({ header, rows, align: "lrrrrr" }, terminal())}`);
+  const bases = [...new Set(estimates.flatMap(({ basis }) => basis ?? []))];
+  const method =
+    bases.length > 0
+      ? `Retries and time follow the run ${bases.join(", ")}, one request at a time.`
+      : "Tokens are for one reply a step; Aider may ask up to four times.";
+  print(
+    plainText(
+      `\n${count(jobs.length, "trial")} to run on ${count(draft.scenarios.length, "scenario")}. Nothing was run.\n${method}`,
+    ),
+  );
+}

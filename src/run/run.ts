@@ -1,0 +1,144 @@
+import type { Aider } from "../aider/inspect.js";
+import { findAider } from "../aider/install.js";
+import type { Endpoint } from "../model/endpoint.js";
+import type { Blobs } from "../record/blobs.js";
+import { UserError, withoutPaths } from "../record/errors.js";
+import type { Job, Model } from "../record/job.js";
+import type { Recording } from "../record/recording.js";
+import { plannedTrials, type Run } from "../record/run.js";
+import { scenarioId } from "../record/scenario.js";
+import type { Scoring } from "../record/scoring.js";
+import type { Verdict } from "../record/vocabulary.js";
+import { htmlReport } from "../report/html/page.js";
+import { chooseSandbox, sandboxWarning } from "../sandbox/sandbox.js";
+import { openRun } from "../store/open.js";
+import { RunWriter } from "../store/writer.js";
+import { Bench } from "./bench.js";
+import { Budget, type Stop } from "./budget.js";
+import { endpointOf } from "./config.js";
+import { type Draft, draftRun, pendingJobs, resumedFolder } from "./draft.js";
+import { Ledger } from "./ledger.js";
+import { createFolder, storePlan } from "./open-folder.js";
+import { checkTrust, isOwnRun } from "./origin.js";
+import { checkArms, checkEndpoints, findInvalid } from "./preflight.js";
+import { withPrices } from "./prices.js";
+import type { RunRequest, Voice } from "./request.js";
+import { runHere } from "./schedule.js";
+
+/** Follows a run. */
+export interface Watcher extends Voice {
+  /** All is checked, and the first request is about to go. `verdicts` are those that the folder already has. */
+  started(run: { folder: string; planned: number; verdicts: Map<string, Verdict> }): void;
+  scored(recording: Recording, scoring: Scoring): void;
+}
+
+export interface RunResult {
+  run: Run;
+  stopped?: Stop;
+}
+
+/** Checks all that can be checked, runs the trials that are missing, and writes the HTML report. */
+export async function runTrials(request: RunRequest, watcher: Watcher): Promise<RunResult> {
+  // A resumed run is locked before it is read.
+  const folder = resumedFolder(request);
+  let writer = folder === undefined ? undefined : new RunWriter(folder);
+  let bench: Bench | undefined;
+  try {
+    const draft = await draftRun(request, watcher);
+    const endpoint = (model: Model): Endpoint => endpointOf(model, draft.config, request.requestTimeout);
+    const failing = request.queue ? new Set<string>() : await checkEndpoints(modelsToAsk(draft), endpoint, watcher);
+    // Until all is checked there is no folder, and what is stored stays in memory.
+    let store = draft.blobs;
+    const blobs: Blobs = { put: (content) => store.put(content), get: (id) => store.get(id) };
+    const machine = await setUpMachine(request, draft, watcher);
+    bench = new Bench({ ...machine, blobs, cold: request.cold, warn: watcher.warn });
+    await leaveOutInvalid(draft, bench, request, watcher);
+    const aider = request.queue ? undefined : await aiderFor(draft, request, watcher);
+    await withPrices(draft, request, endpoint, aider, watcher);
+    if (aider) await checkArms(firstJobs(draft), bench.withAider(aider), request.aider !== undefined);
+
+    writer ??= createFolder(draft);
+    const manifest = storePlan(writer, draft, {
+      aider: aider?.version,
+      sandboxed: machine.sandbox.bubblewrap !== undefined,
+    });
+    store = draft.blobs = writer.blobs;
+    const ledger = new Ledger(writer, draft.standings, watcher.scored);
+    const verdicts = new Map(
+      [...draft.standings].flatMap(([id, { verdict }]) => (verdict && verdict !== "error" ? [[id, verdict]] : [])),
+    );
+    watcher.started({ folder: writer.folder, planned: plannedTrials(manifest), verdicts });
+    const budget = new Budget(request, () => ledger.spent);
+    await runHere({
+      models: draft.models.filter((model) => !pendingJobs(draft, model).next().done),
+      pending: (model) => pendingJobs(draft, model),
+      limitOf: (model) => draft.config.models.get(model.name)?.concurrency,
+      ...{ failing, endpointOf: endpoint, jobs: request.jobs, bench, ledger, budget, voice: watcher },
+    });
+    budget.close();
+
+    const run = openRun(writer.folder);
+    writer.writeFile("report.html", await htmlReport(run));
+    const unfinished = draft.models.some((model) => !pendingJobs(draft, model).next().done);
+    return { run, stopped: unfinished ? budget.stopped : undefined };
+  } finally {
+    await bench?.close();
+    writer?.close();
+  }
+}
+
+/** One pending trial for each scenario and arm that has any. */
+function firstJobs(draft: Draft): Job[] {
+  const jobs = new Map<string, Job>();
+  for (const model of draft.models) {
+    for (const job of pendingJobs(draft, model))
+      jobs.set(JSON.stringify([model.name, job.scenario.blob, job.arm.name]), job);
+  }
+  return [...jobs.values()];
+}
+
+function modelsToAsk(draft: Draft): Model[] {
+  const models = firstJobs(draft).flatMap(({ model, arm }) =>
+    arm.tool === "aider" && arm.editorModel ? [model, arm.editorModel] : [model],
+  );
+  return [...new Map(models.map((model) => [model.name, model])).values()];
+}
+
+async function setUpMachine(request: RunRequest, { resumed, from }: Draft, voice: Voice) {
+  const mode = request.sandbox ?? "auto";
+  const sandbox = await chooseSandbox(mode);
+  const sources = [resumed, from?.manifest].filter((manifest) => manifest !== undefined);
+  for (const manifest of sources) checkTrust(manifest, sandbox, mode);
+  const warning = sandboxWarning(sandbox);
+  if (warning) voice.warn(warning);
+  return { sandbox, allowSetup: request.allowSetup === true || sources.every(isOwnRun) };
+}
+
+async function leaveOutInvalid(draft: Draft, bench: Bench, request: RunRequest, voice: Voice): Promise<void> {
+  const pending = new Set(firstJobs(draft).map(({ scenario }) => scenario.blob));
+  const invalid = await findInvalid(
+    draft.scenarios.filter(({ blob }) => pending.has(blob)),
+    bench,
+    request.skipInvalid ?? false,
+    voice,
+  );
+  const skipped = [...draft.skipped, ...invalid];
+  for (const { scenario, problems } of skipped) voice.warn(`${scenario} is left out: ${problems.join(" ")}`);
+  draft.scenarios = draft.scenarios.filter((each) => !invalid.some(({ scenario }) => scenario === scenarioId(each)));
+  if (draft.scenarios.length === 0) throw new UserError("No valid scenario is left to run.");
+  const known = [...draft.scenarios.map(scenarioId), ...skipped.map(({ scenario }) => scenario)];
+  draft.skipped = [
+    ...(draft.resumed?.skipped ?? []).filter(({ scenario }) => !known.includes(scenario)),
+    ...skipped.map(({ scenario, problems }) => ({ scenario, problems: problems.map(withoutPaths) })),
+  ];
+}
+
+async function aiderFor(draft: Draft, request: RunRequest, voice: Voice): Promise<Aider | undefined> {
+  if (!firstJobs(draft).some(({ arm }) => arm.tool === "aider")) return undefined;
+  const aider = await findAider(request.aider, voice.note);
+  const earlier = draft.resumed?.versions.aider ?? aider.version;
+  if (earlier === aider.version) return aider;
+  throw new UserError(
+    `The run was made with Aider ${earlier}, and this is Aider ${aider.version}. Give that one with --aider, or start a new run.`,
+  );
+}
