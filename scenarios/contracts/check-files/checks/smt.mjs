@@ -6,6 +6,8 @@ const FILE = "obligations.smt2";
 const TOKEN = /;.*|"[^"]*"|\|[^|]*\||[()]|[^\s();"|]+/g;
 // Z3's own count of work, which unlike seconds gives the same answer on every machine.
 const WORK_LIMIT = 2_000_000;
+// Non-linear arithmetic can run on without adding to that count.
+const SECONDS = 10;
 
 const obligations = listObligations();
 if (!existsSync(FILE)) fail(`${FILE} has not been written.`);
@@ -36,7 +38,7 @@ function problemWith(given, goal) {
   if (canFail === "unsat") return `${goal} is true whatever the values, so it says nothing. Hypotheses go in ${given}.`;
   if (refuted === "sat") return `${goal} does not follow from ${given}.${counterexample(refutation)}`;
   if (canHold === "sat" && canFail === "sat" && refuted === "unsat") return undefined;
-  return "Z3 cannot decide it. Use constants in place of quantifiers.";
+  return "Z3 cannot decide it. Use constants in place of quantifiers, and keep the arithmetic linear.";
 }
 
 function counterexample(refutation) {
@@ -50,7 +52,7 @@ function counterexample(refutation) {
 
 function solve(queries) {
   const input = `${source}\n${queries}\n`;
-  const run = spawnSync(process.env.Z3, ["-in", "-smt2", "-T:20", `rlimit=${WORK_LIMIT}`], { input, encoding: "utf8" });
+  const run = spawnSync(process.env.Z3, ["-in", "-smt2", `-T:${SECONDS}`, `rlimit=${WORK_LIMIT}`], { input, encoding: "utf8" });
   if (run.error) throw run.error;
   return run.stdout.trim();
 }
