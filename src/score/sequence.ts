@@ -27,6 +27,7 @@ export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs:
     const unreadable =
       standing.some((at) => isUnreadable(round, at)) ||
       (round.extracted === null &&
+        all.length > 0 &&
         standing.length === all.length &&
         round.delivery.effect !== "exact" &&
         round.delivery.effect !== "lenient");
