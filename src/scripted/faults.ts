@@ -7,7 +7,7 @@ import { FILENAME, PROTECTED_PATH } from "./faults/filename.js";
 import { SECOND_LISTING, WRAPPED_ANSWER, WRONG_FORMAT } from "./faults/format.js";
 import { MARKERS } from "./faults/markers.js";
 import { NEAR_MISS, PARTIAL_LINE, REFLOWED, SKIPPED_LINES, UNICODE } from "./faults/misquoting.js";
-import { ASIDE, CRASH, CUT_OFF, FILE_MENTION, NO_CODE, REASONING } from "./faults/prose.js";
+import { ASIDE, CUT_OFF, FILE_MENTION, NO_CODE, REASONING } from "./faults/prose.js";
 import { ALREADY_APPLIED, AMBIGUOUS, EMPTY_SEARCH, NO_CHANGE, NOT_IN_FILE, OVERLAP } from "./faults/state.js";
 import { BLANK_LINES, INDENTATION, LINE_ENDINGS, TRAILING_SPACE } from "./faults/whitespace.js";
 
@@ -34,7 +34,7 @@ export const LAYERS = {
   spacing: [BLANK_LINES, TRAILING_SPACE, INDENTATION],
   encoding: [ESCAPING, LINE_PREFIXES],
   envelope: [PROTECTED_PATH, FILENAME, MARKERS],
-  prose: [ASIDE, FILE_MENTION, CRASH, REASONING, LINE_ENDINGS],
+  prose: [ASIDE, FILE_MENTION, REASONING, LINE_ENDINGS],
   ending: [CUT_OFF, NO_CODE],
 } satisfies Record<string, Fault[]>;
 

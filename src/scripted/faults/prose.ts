@@ -46,15 +46,6 @@ export const REASONING: Fault = {
   },
 };
 
-export const CRASH: Fault = {
-  name: "crash",
-  formats: AIDER,
-  wordings: {
-    "half-an-emoji-last": (draft) => ({ ...draft, closing: "All done \uD83C" }),
-    "half-an-emoji-first": (draft) => ({ ...draft, opening: "\uDE80 Here we go." }),
-  },
-};
-
 export const CUT_OFF: Fault = {
   name: "cut-off",
   formats: EVERY,
