@@ -3,8 +3,8 @@ import { FORMAT_VERSION } from "../record/run.js";
 import { csv } from "../report/csv.js";
 import { notesOn } from "../report/notes.js";
 import { trialRow } from "../report/rows.js";
-import { trialList } from "../report/sections/trial.js";
-import { renderParts } from "../report/terminal.js";
+import { trialList } from "../report/sections/trial-list.js";
+
 import { openRun } from "../store/open.js";
 import { selectTrials, type TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption } from "./options.js";
@@ -23,7 +23,6 @@ export function define(command: Command): void {
       if (options.format === "json") printJson({ formatVersion: FORMAT_VERSION, trials });
       else if (options.format === "csv") print(csv(trials));
       else if (trials.length === 0) note(`None of the run's ${run.trials.length} trials matches.`);
-      // One line a trial, however long, so that an id can be copied and the list can be piped.
-      else print(renderParts([trialList(trials)], { color: useColor(), width: Infinity }));
+      else print(trialList(trials, { color: useColor(), width: process.stdout.columns || Infinity }));
     });
 }

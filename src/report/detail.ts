@@ -71,7 +71,7 @@ export async function trialDetail({ blobs }: Run, trial: Trial, reference: strin
           ...stored,
           search: texts[at]?.search,
           replace: texts[at]?.replace,
-          nearest: texts[at]?.nearest,
+          nearest: realText(texts[at]),
         };
         return { ...block, diagnosis: describeBlock(block, at, scored.blocks.length) };
       }),
@@ -105,6 +105,12 @@ async function blockTexts(
   const { blocks } = (await readRound(round, scenario, blobs, earlier)).analysis;
   const same = blocks.length === stored.length && blocks.every(({ path }, at) => path === stored[at]?.path);
   return same ? blocks : [];
+}
+
+/** A block that matches has no nearest text: the file's text is its own. */
+function realText(block: ReadBlock | undefined): ReadBlock["nearest"] {
+  const matches = block?.match === "exact" || block?.match === "ambiguous";
+  return block?.nearest ?? (matches && block.span ? { line: block.span.start + 1, text: block.search } : undefined);
 }
 
 function messagesOf({ exchanges: [first] }: Round, blobs: Blobs): Message[] {

@@ -10,6 +10,7 @@ import { leaderboard } from "../../src/report/leaderboard.js";
 import { markdown } from "../../src/report/markdown.js";
 import { outline } from "../../src/report/outline.js";
 import { buildReport } from "../../src/report/report.js";
+import { trialList } from "../../src/report/sections/trial-list.js";
 import { renderTable } from "../../src/report/table.js";
 import { textReport } from "../../src/report/text.js";
 import { syntheticRun } from "./synthetic.js";
@@ -76,6 +77,15 @@ test("a table aligns wide characters, wraps long cells, and repeats its first co
   expect(renderTable({ header: ["id", "first", "second"], rows: [["a", "1", "2"]] }, { width: 12 })).toBe(
     "id  first\na   1\n\nid  second\na   2",
   );
+});
+
+test("in a narrow terminal a trial's id keeps a line to itself", () => {
+  const { trials } = buildReport(syntheticRun({ result: () => "format" }));
+  expect(trialList(trials, { width: 50 }).split("\n").slice(1)).toEqual([
+    trials[0].id,
+    "  format   format     3/4       1  unicode",
+  ]);
+  expect(trialList(trials, { width: 80 }).split("\n")).toHaveLength(2);
 });
 
 test("a rate is never rounded to all or nothing", () => {

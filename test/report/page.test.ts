@@ -85,6 +85,7 @@ test("one click shows the block beside the file, what was written beside what wa
   expect(await pane("The file's text")).toContain('"R$U+00A0"');
   expect(await page.locator("dialog mark").first().getAttribute("title")).toBe("U+00A0 NO-BREAK SPACE");
   expect(await pane("SEARCH")).toContain('"R$ "');
+  expect(await page.locator("dialog .differs").count()).toBe(2);
   expect(await pane("What Aider wrote")).toContain("Nothing.");
   expect(await pane("What was meant: passes 4 of 4 checks")).toContain('+  const prefix = "R$ "; // format');
   expect(await pane("Failed checks")).toContain("uses a plain space");

@@ -3,16 +3,16 @@ import { blobText } from "../../record/blobs.js";
 import { UserError } from "../../record/errors.js";
 import type { Run } from "../../record/run.js";
 import { scenarioId } from "../../record/scenario.js";
-import type { Trial } from "../../record/scoring.js";
+
 import { VERDICTS, type Verdict } from "../../record/vocabulary.js";
 import { readScenario } from "../../store/scenarios.js";
-import { type RoundDetail, type TrialDetail, trialDetail } from "../detail.js";
+
 import { modelLabel } from "../figures.js";
 import { distinct, groupBy, keyOf } from "../grouping.js";
 import type { Report } from "../report.js";
 import { causesOf, type TrialRow } from "../rows.js";
-import { roundFacts, roundTitle } from "../sections/trial.js";
 import { MARKS } from "./marks.js";
+import { pageTrial } from "./page-trial.js";
 import { TextPool } from "./text-pool.js";
 
 /** How much the page holds in full: trials, and characters of distinct text. */
@@ -43,9 +43,6 @@ export interface PageStore {
   prompts: [scenario: string, prompts: string][];
   characterNames: Record<string, string>;
 }
-
-export type PageTrial =
-  (Omit<TrialDetail, "rounds"> & { rounds: (RoundDetail & { title: string; facts: string })[] }) | { problem: string };
 
 export interface PagePrompt {
   name: string;
@@ -118,16 +115,6 @@ function mostTelling(rows: readonly TrialRow[]): TrialRow[] {
     return ["format", "both", "undetermined"].includes(verdict) ? 0 : 1;
   };
   return rows.toSorted((a, b) => rank(a) - rank(b) || a.sample - b.sample);
-}
-
-async function pageTrial(run: Run, trial: Trial): Promise<PageTrial> {
-  const detail = await trialDetail(run, trial, run.name);
-  const rounds = detail.rounds.map((round, at) => ({
-    ...round,
-    title: roundTitle(detail, round, at),
-    facts: roundFacts(round).join(" "),
-  }));
-  return { ...detail, rounds };
 }
 
 function promptsOf({ blobs }: Run, scenario: string, names: readonly string[]): PagePrompt[] {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+
 import { build } from "esbuild";
 import { packagePath } from "../../record/package.js";
 import type { Run } from "../../record/run.js";
@@ -21,7 +21,11 @@ export async function htmlReport(
   report: Report = buildReport(run),
   limits: DetailLimits = DETAIL_LIMITS,
 ): Promise<string> {
-  const [script, { index, store }] = await Promise.all([bundle(), pageData(run, report, limits)]);
+  const [script, style, { index, store }] = await Promise.all([
+    bundle("main.mjs"),
+    bundle("page.css"),
+    pageData(run, report, limits),
+  ]);
   // Only the page's own script may run, and nothing may be fetched, whatever a reply holds.
   const hash = createHash("sha256").update(script).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${hash}'`;
@@ -46,7 +50,7 @@ export async function htmlReport(
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <link rel="icon" href="data:,">
 <title>${run.name}: patchbench report</title>
-<style>${{ markup: readFileSync(`${CLIENT}/page.css`, "utf8") }}</style>
+<style>${{ markup: style }}</style>
 </head>
 <body>
 <header>
@@ -73,10 +77,10 @@ ${shown.map(([id, title, content]) => markup`<section id="${id}"><h2>${title}</h
 `.markup;
 }
 
-async function bundle(): Promise<string> {
+async function bundle(entry: string): Promise<string> {
   const { outputFiles } = await build({
     absWorkingDir: CLIENT,
-    entryPoints: ["main.mjs"],
+    entryPoints: [entry],
     bundle: true,
     format: "iife",
     write: false,

@@ -4,10 +4,11 @@ import { DRIFTS, DROP_REASONS, EFFECTS } from "../../record/vocabulary.js";
 import type { RoundDetail, TrialDetail } from "../detail.js";
 import { compact, decimal, dollars, duration, modelLabel } from "../figures.js";
 import { aside, type Cell, type Part, verdictTone } from "../parts.js";
-import { causesOf, type TrialRow, type Usage } from "../rows.js";
+import type { Usage } from "../rows.js";
 
 const MOST_CHARACTERS = 6000;
 const MOST_CHECKS = 10;
+const MOST_COMPLAINT_LINES = 6;
 
 /** One trial, round by round. `full` adds the requests and the test output, and shortens nothing. */
 export function trialOutline(trial: TrialDetail, full: boolean): Part[] {
@@ -35,7 +36,7 @@ export function trialOutline(trial: TrialDetail, full: boolean): Part[] {
         "Blocks",
         round.blocks.map(({ diagnosis, landed }) => diagnosis + (landed ? "" : "\n  It did not land.")).join("\n"),
       ),
-      ...code("Aider said", full || round.reportedFailure || round.dropReason ? round.aiderOutput : undefined),
+      ...code("Aider said", full ? round.aiderOutput : complaint(round)),
       ...code(trial.tool === "raw" ? "Put in place" : "Aider wrote", round.written, "diff"),
       ...code("Written, and not meant", round.damage.join("\n")),
       ...code(
@@ -57,24 +58,6 @@ export function trialOutline(trial: TrialDetail, full: boolean): Part[] {
     ...code("Test output", full ? trial.testOutput : undefined),
     ...code("To replay it", trial.replay),
   ];
-}
-
-/** One line a trial. */
-export function trialList(rows: readonly TrialRow[]): Part {
-  const marked = (row: TrialRow): string[] => (modelLabel(row) === row.model ? [] : ["(scripted)"]);
-  return {
-    kind: "table",
-    header: ["trial", "verdict", "first", "checks", "rounds", "causes"],
-    align: "lllrr",
-    rows: rows.map((row) => [
-      row.id,
-      { text: row.verdict, tone: verdictTone(row.verdict) },
-      row.firstVerdict,
-      `${row.checks.passed}/${row.checks.total}`,
-      String(row.rounds.length),
-      [causesOf(row).join(","), ...marked(row)].join(" ").trim(),
-    ]),
-  };
 }
 
 function facts(trial: TrialDetail): Cell[][] {
@@ -116,6 +99,17 @@ export function roundFacts(round: RoundDetail): string[] {
     `Format ${round.format}${served}, ${used(round.usage, round.ms)}.`,
   ];
   return sentences.filter((sentence) => typeof sentence === "string");
+}
+
+/** The start of what Aider said of a failure. The rest repeats the blocks. */
+function complaint({ aiderOutput = "", reportedFailure, dropReason }: RoundDetail): string | undefined {
+  if (!reportedFailure && !dropReason) return undefined;
+  const lines = aiderOutput.trim().split("\n");
+  const more = lines.length - MOST_COMPLAINT_LINES;
+  return [
+    ...lines.slice(0, MOST_COMPLAINT_LINES),
+    ...(more > 0 ? [`[${count(more, "more line")}; --full shows them]`] : []),
+  ].join("\n");
 }
 
 function extractedChecks({ tool }: TrialDetail, { extractedChecks: checks, blocks, effect }: RoundDetail): Part[] {

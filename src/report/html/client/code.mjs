@@ -13,16 +13,15 @@ export function plain(text) {
 }
 
 /**
- * Code with every invisible character shown. Lines that `other` lacks are marked.
+ * Code with every invisible character shown. `from` is the number of its first line.
  * @param {string} text
- * @param {{ from?: number, other?: string }} options
+ * @param {{ from?: number, marked?: number[] }} options
  */
-export function listing(text, { from, other } = {}) {
-  const others = new Set(linesOf(other ?? text).map(withoutCr));
+export function listing(text, { from, marked = [] } = {}) {
   const lines = linesOf(text).map((line, at) =>
     element(
       "span",
-      { class: others.has(withoutCr(line)) ? "line" : "line differs" },
+      { class: marked.includes(at) ? "line differs" : "line" },
       element("span", { class: "number", "aria-hidden": "true" }, from === undefined ? "" : String(from + at)),
       revealed(line, true),
     ),
@@ -42,11 +41,6 @@ export function diff(text) {
 /** @param {string} text */
 function linesOf(text) {
   return text.replace(/\n$/, "").split("\n");
-}
-
-/** @param {string} line */
-function withoutCr(line) {
-  return line.replace(/\r$/, "");
 }
 
 /**

@@ -26,3 +26,19 @@ export function byId(id, kind) {
   if (found instanceof kind) return found;
   throw new Error(`The page has no #${id}.`);
 }
+
+/**
+ * @param {string} title
+ * @param {Child} child
+ */
+export function pane(title, child) {
+  return element("div", { class: "pane" }, element("h4", {}, title), child);
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function folded(title, ...children) {
+  return element("details", {}, element("summary", {}, title), children);
+}

@@ -11,7 +11,7 @@ function store() {
 
 /**
  * @param {string} id
- * @returns {import("../data.js").PageTrial | undefined}
+ * @returns {import("../page-trial.js").PageTrial | { problem: string } | undefined}
  */
 export function storedTrial(id) {
   return unpack(store().trials, id);

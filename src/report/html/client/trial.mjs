@@ -1,10 +1,10 @@
-import { diff, listing, plain } from "./code.mjs";
-import { byId, element } from "./dom.mjs";
+import { diff, plain } from "./code.mjs";
+import { byId, element, folded, pane } from "./dom.mjs";
+import { round } from "./round.mjs";
 import { storedTrial } from "./store.mjs";
 
 /** @typedef {import("../data.js").PageIndex} PageIndex */
 /** @typedef {PageIndex["trials"][number]} Entry */
-/** @typedef {Extract<import("../data.js").PageTrial, { rounds: unknown }>} Trial */
 /** @typedef {import("./dom.mjs").Child} Child */
 
 /**
@@ -92,7 +92,9 @@ function content({ id, verdict }, index) {
       facts.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))),
     ),
     trial.error && pane(`Error (${trial.error.source})`, plain(trial.error.message)),
-    ...trial.rounds.map((one, at) => round(one, trial, at === 0 || trial.rounds.length <= 2)),
+    ...trial.rounds.map((one, at) =>
+      round(one, trial, at === 0 || trial.rounds.length <= 2 || one.effect === "misapplied"),
+    ),
     trial.failed.length > 0 &&
       pane(
         `Failed checks (${trial.failed.length})`,
@@ -109,89 +111,6 @@ function content({ id, verdict }, index) {
     pane("To replay it", command("replay")),
   ];
 }
-
-/**
- * @param {Trial["rounds"][number]} round
- * @param {Trial} trial
- * @param {boolean} open
- */
-function round(
-  { title, facts, messages, reasoning, reply, blocks, aiderOutput, damage, written, meant, extractedChecks },
-  { tool },
-  open,
-) {
-  /** @type {(text: string | null, instead: string) => HTMLElement} */
-  const changes = (text, instead) => (text ? diff(text) : element("p", { class: "empty" }, instead));
-  const checks = extractedChecks ? `: passes ${extractedChecks.passed} of ${extractedChecks.total} checks` : "";
-  const wrote = tool === "raw" ? "What was put in place" : "What Aider wrote";
-  const panes =
-    meant === written
-      ? [written && pane(`${wrote}, as it was meant`, diff(written))]
-      : [
-          pane(wrote, changes(written, "Nothing.")),
-          pane(`What was meant${checks}`, changes(meant, meant === null ? "It cannot be told." : "No change.")),
-        ];
-  return element(
-    "details",
-    open ? { class: "round", open: "" } : { class: "round" },
-    element("summary", {}, title),
-    element("p", { class: "quiet" }, facts),
-    folded("Prompt", ...messages.map(({ role, content }) => pane(role, plain(content)))),
-    reasoning && folded("Reasoning", plain(reasoning)),
-    blocks.length > 0 ? folded("Reply", plain(reply)) : pane("Reply", plain(reply)),
-    aiderOutput?.trim() && folded("What Aider said", plain(aiderOutput)),
-    blocks.map(block),
-    damage.map((sentence) => element("p", { class: "note" }, sentence)),
-    element("div", { class: "columns" }, panes),
-  );
-}
-
-/** @param {Trial["rounds"][number]["blocks"][number]} block */
-function block({ diagnosis, landed, match, search, replace, nearest, evidence }) {
-  const [title = ""] = diagnosis.split("\n");
-  const real = nearest?.text ?? (match === "exact" || match === "ambiguous" ? search : undefined);
-  const notes = evidence.map(({ note, file, search: quoted }) =>
-    element(
-      "li",
-      {},
-      note,
-      file?.characters &&
-        quoted?.characters &&
-        element("span", { class: "quiet" }, ` File: ${file.characters}. SEARCH: ${quoted.characters}.`),
-    ),
-  );
-  return element(
-    "details",
-    landed && match === "exact" && evidence.length === 0 ? { class: "block" } : { class: "block", open: "" },
-    element(
-      "summary",
-      {},
-      title.replace(/ Nearest text.*$/, ""),
-      " ",
-      element("span", { class: landed ? "good" : "lost strong" }, landed ? "Landed." : "Did not land."),
-    ),
-    notes.length > 0 && element("ul", {}, notes),
-    search &&
-      element(
-        "div",
-        { class: "columns" },
-        pane(
-          "The file's text",
-          real
-            ? listing(real, { from: nearest?.line, other: search })
-            : element("p", { class: "empty" }, "Nothing like it was found."),
-        ),
-        pane("SEARCH", listing(search, { other: real })),
-      ),
-    replace && folded("REPLACE", listing(replace)),
-  );
-}
-
-/** @type {(title: string, child: Child) => HTMLElement} */
-const pane = (title, child) => element("div", { class: "pane" }, element("h4", {}, title), child);
-
-/** @type {(title: string, ...children: Child[]) => HTMLElement} */
-const folded = (title, ...children) => element("details", {}, element("summary", {}, title), children);
 
 /**
  * @param {string} label
