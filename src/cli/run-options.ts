@@ -60,7 +60,7 @@ export function addRunOptions(command: Command): Command {
     .addOption(formatOption());
 }
 
-function temperature(value: string): number | "none" {
+export function temperature(value: string): number | "none" {
   if (value === "none") return value;
   if (value.trim() !== "" && Number(value) >= 0 && Number(value) <= 2) return Number(value);
   throw new InvalidArgumentError("Expected a number from 0 to 2, such as 0.7, or none.");

@@ -30,7 +30,8 @@ export async function judgeRounds(
   for (const [index, round] of rounds.entries()) {
     const read = await readRound(round, scenario, blobs, rounds.slice(0, index));
     const before = applyChanges(scenario.files, round.before);
-    const extracted = read.analysis.extracted && withText(before, read.analysis.extracted, blobs);
+    const { blocks, extracted: text } = read.analysis;
+    const extracted = blocks.length === 0 ? before : text && withText(before, text, blobs);
     const place = {
       ...read,
       round,
@@ -44,7 +45,7 @@ export async function judgeRounds(
       judged.push({ ...place, after: applyChanges(scenario.files, round.after), delivery });
     } else {
       // No tool stands between a raw reply and the files: they are what extraction, as it is today, makes of it.
-      const landed = read.analysis.blocks.map(({ extracted: readable }) => readable && extracted !== null);
+      const landed = blocks.map(({ extracted: readable }) => readable && extracted !== null);
       judged.push({
         ...place,
         after: extracted ?? before,

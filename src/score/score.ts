@@ -35,8 +35,8 @@ export async function score(
 
   const evaluate = await evaluator(tools, [final, afterFirst]);
   const run: Try = async (files) => {
-    const { checks, unwrapped } = await evaluate(files);
-    return { checks: tally(checks), unwrapped };
+    const evaluation = await evaluate(files);
+    return { ...evaluation, checks: tally(evaluation.checks) };
   };
   const whole = error ? undefined : await judge(rounds, scenario.files, final, run, tools);
   const answers = attempt.filter(({ planning }) => !planning);

@@ -4,11 +4,11 @@ import { changesBetween, type Tree, treeId, withText } from "../record/tree.js";
 import type { Verdict } from "../record/vocabulary.js";
 import { asAnswerFile } from "./read-round.js";
 import type { JudgedRound } from "./rounds.js";
-import type { ScoringTools } from "./scorer.js";
+import type { Evaluation, ScoringTools } from "./scorer.js";
 import { extractSequence, type Sequence, sameButForDrift } from "./sequence.js";
 
 /** Runs the checks on a repository. */
-export type Try = (files: Tree) => Promise<{ checks: Tally; unwrapped?: Tree }>;
+export type Try = (files: Tree) => Promise<Omit<Evaluation, "checks"> & { checks: Tally }>;
 
 export interface Judgement {
   verdict: Exclude<Verdict, "error">;
@@ -53,11 +53,16 @@ export async function judge(
       `An edit in round ${sequence.unreadable} stayed lost, and what it meant cannot be told.`,
     );
   }
-  if (sameButForDrift(sequence.files, final, tools.blobs))
-    return given("logic", `The edits landed as meant, and the code passes ${result}.`);
+  const landed = sameButForDrift(sequence.files, final, tools.blobs);
+  const meant = await run(landed ? final : sequence.files);
+  if (meant.answer === "absent") return given("no-edit", "No reply holds an answer of the kind asked for.");
+  if (meant.answer === "unreadable") return given("undetermined", "The answer cannot be read without evaluating it.");
+  if (meant.answer === "wrapped")
+    return given("both", "The answer is not well formed, and fails out of its wrapping too.");
+  if (landed) return given("logic", `The edits landed as meant, and the code passes ${result}.`);
   return given(
     "both",
-    `An edit stayed lost, and with it the code passes ${(await run(sequence.files)).checks.passed} of ${checks.total} checks.`,
+    `An edit stayed lost, and with it the code passes ${meant.checks.passed} of ${checks.total} checks.`,
   );
 }
 
