@@ -1,22 +1,27 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { posix } from "node:path";
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
 import type { Blobs } from "../record/blobs.js";
-import { packagePath } from "../record/package.js";
+import { UserError } from "../record/errors.js";
 import type { Scenario } from "../record/scenario.js";
 import { type Tree, treeId } from "../record/tree.js";
-import { type Ended, runLimited } from "../sandbox/limited.js";
-import { inPlace, type Sandbox } from "../sandbox/sandbox.js";
-import { removeFolder, scratchFolder } from "../sandbox/scratch.js";
-import { toolchainFor } from "../sandbox/toolchain.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
+import { removeFolder } from "../sandbox/scratch.js";
+import { type Toolchain, toolchainFor } from "../sandbox/toolchain.js";
+import { type Execution, fillFolder, launch, placesInside } from "./launch.js";
+import { scriptsOf } from "./scripts.js";
+import { type Installation, install } from "./setup/install.js";
+import { manifestsOf } from "./setup/manifests.js";
+import { Setups } from "./setup/setups.js";
+import { runFolder } from "./setup/working-copy.js";
 import { provideTools } from "./tools.js";
 import { prepareTypeScript } from "./typescript.js";
-import { writeTree } from "./write-tree.js";
+
+export { type Execution, outputOf } from "./launch.js";
 
 export interface Command {
-  /** Exactly these files are in the copy. */
+  /** Exactly these files are in the copy, beside what `setup` installed. */
   files: Tree;
   /** Run by `sh` in the scenario's working folder. */
   command: string;
@@ -31,18 +36,15 @@ export interface Command {
   fresh?: boolean;
 }
 
-/** Paths of the host are taken out of all its text. */
-export interface Execution extends Ended {
-  collected?: string;
-}
-
 /** What the executor needs to know of a scenario. */
-export type Workspace = Pick<Scenario, "files" | "test" | "setup">;
+export type Workspace = Pick<Scenario, "files" | "test" | "setup"> & Partial<Pick<Scenario, "tests" | "reference">>;
 
-/** Where the copy and patchbench's test runners appear, inside the sandbox and in all output. */
-const COPY = "/trial";
-const RUNTIME = "/patchbench";
-const LARGEST_REPORT = 32 * 1024 * 1024;
+export interface ExecutorOptions {
+  /** Whether a scenario's `setup` may run, with the network. True by default. */
+  allowSetup?: boolean;
+  /** Called when a setup command starts, which can take minutes. */
+  onSetup?: (command: string) => void;
+}
 
 /** Runs commands on fresh copies of files. Every arm's code, and all extracted code, goes through here. */
 export class Executor {
@@ -52,18 +54,30 @@ export class Executor {
     maxSize: 4 * 1024 * 1024,
     sizeCalculation: ({ stdout, stderr, collected = "" }) => stdout.length + stderr.length + collected.length + 500,
   });
+  readonly #setups: Setups;
+  readonly #allowSetup: boolean;
 
   constructor(
     readonly sandbox: Sandbox,
     readonly blobs: Blobs,
-  ) {}
+    { allowSetup = true, onSetup }: ExecutorOptions = {},
+  ) {
+    this.#allowSetup = allowSetup;
+    this.#setups = new Setups(blobs, (order) =>
+      this.#queue.add(() => {
+        onSetup?.(order.command);
+        return install(sandbox, blobs, order);
+      }),
+    );
+  }
 
   /** A failure of the command is a result. This throws only where the command could not be run at all. */
   async run(workspace: Workspace, { fresh, ...command }: Command): Promise<Execution> {
-    const key = JSON.stringify([workspace.test, workspace.setup, { ...command, files: treeId(command.files) }]);
+    const installation = workspace.setup && (await this.#install(workspace, workspace.setup));
+    const key = JSON.stringify([workspace.test, installation?.folder, { ...command, files: treeId(command.files) }]);
     const earlier = fresh ? undefined : (this.#done.get(key) ?? this.#running.get(key));
     if (earlier) return earlier;
-    const running = this.#queue.add(() => this.#execute(workspace, command));
+    const running = this.#queue.add(() => this.#execute(workspace, command, installation));
     if (fresh) return running;
     this.#running.set(key, running);
     try {
@@ -74,64 +88,50 @@ export class Executor {
     }
   }
 
-  async #execute({ test, setup }: Workspace, command: Command): Promise<Execution> {
-    const [toolchain, tools] = await Promise.all([toolchainFor(command.command), provideTools(command.needs ?? [])]);
-    const folder = scratchFolder("run-");
+  async #install(workspace: Workspace, setup: NonNullable<Workspace["setup"]>): Promise<Installation> {
+    if (!this.#allowSetup) {
+      throw new UserError(
+        `A scenario has a setup command, which runs with the network: ${setup.command}\nAdd --allow-setup to run it.`,
+      );
+    }
+    // A change may need a package that the starting code does not. Nothing else of the answer is there to be built.
+    const files = { ...workspace.files, ...manifestsOf({ ...workspace.reference, ...workspace.tests }) };
+    const { cwd = "", memory } = workspace.test;
+    return this.#setups.installation({ ...setup, files, cwd, memory, toolchain: await this.#toolchain(workspace, "") });
+  }
+
+  /** From the scenario's scripts, never the model's, which could otherwise ask for any program of the user's. */
+  #toolchain({ files, tests = {}, setup }: Workspace, command: string): Promise<Toolchain> {
+    return toolchainFor(scriptsOf(`${setup?.command ?? ""}\n${command}`, files, tests, this.blobs));
+  }
+
+  async #execute(workspace: Workspace, order: Command, installation?: Installation): Promise<Execution> {
+    const { files, command, collect, needs = [] } = order;
+    const { cwd = "", timeout, memory } = workspace.test;
+    const [toolchain, tools] = await Promise.all([this.#toolchain(workspace, command), provideTools(needs)]);
+    const copy = installation && (await this.#setups.borrow(installation));
+    const folder = copy?.folder ?? runFolder();
     try {
-      const cwd = join("repo", test.cwd ?? "");
-      for (const part of ["repo", "home", "tmp"]) mkdirSync(join(folder, part));
-      writeTree(join(folder, "repo"), command.files, this.blobs);
-      mkdirSync(join(folder, cwd), { recursive: true });
-      const hostRuntime = packagePath("src/executor/runtime");
-      const [root, runtime] = this.sandbox.bubblewrap ? [COPY, RUNTIME] : [folder, hostRuntime];
-      const env = {
-        ...{
-          HOME: join(root, "home"),
-          TMPDIR: join(root, "tmp"),
-          LANG: "C.UTF-8",
-          TZ: "UTC",
-          CI: "true",
-          NO_COLOR: "1",
-        },
-        ...{ PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONUNBUFFERED: "1" },
-        PATCHBENCH_RUNTIME: runtime,
-        ...toolchain.env,
-        ...tools.env,
-        // A project that installs packages brings its own way to run TypeScript.
-        ...(setup ? {} : await prepareTypeScript(command.files, this.blobs, folder, { root, runtime })),
-      };
-      const view = {
-        writable: { [COPY]: folder, "/tmp": join(folder, "tmp") },
-        readOnly: { ...inPlace([...toolchain.mounts, ...tools.mounts]), [RUNTIME]: hostRuntime },
-        cwd: join(root, cwd),
-      };
-      const limits = { timeout: command.timeout ?? test.timeout, memory: command.memory ?? test.memory };
-      const ended = await runLimited(this.sandbox, view, command.command, env, limits);
-      const collected = command.collect && readInside(folder, join(folder, cwd, command.collect));
-      const places = [[folder, COPY], [hostRuntime, RUNTIME], ...toolchain.mounts.map((path) => [path, "/toolchain"])];
-      const neutral = (text: string): string => places.reduce((all, [from = "", to]) => all.split(from).join(to), text);
-      return {
-        ...ended,
-        stdout: neutral(ended.stdout),
-        stderr: neutral(ended.stderr),
-        collected: collected && neutral(collected),
-      };
+      const home = { ...toolchain.home, ...installation?.home };
+      copy?.makeRoomFor([
+        ...[...Object.keys(files), posix.join(cwd, collect ?? ".patchbench")].map((path) => `repo/${path}`),
+        ...[...Object.keys(home), ".patchbench"].map((path) => `home/${path}`),
+      ]);
+      fillFolder(folder, { files, cwd, home }, this.blobs);
+      // A project that installs packages brings its own way to run TypeScript, unless it uses the bundled runner.
+      const compiles = !installation || command.includes("PATCHBENCH_RUNTIME");
+      const typescript =
+        compiles && (await prepareTypeScript(files, this.blobs, folder, placesInside(this.sandbox, folder)));
+      return await launch(this.sandbox, folder, {
+        ...{ command, cwd, collect },
+        limits: { timeout: order.timeout ?? timeout, memory: order.memory ?? memory },
+        env: { ...toolchain.env, ...tools.env, ...typescript },
+        mounts: [...toolchain.mounts, ...tools.mounts],
+        programs: installation?.programs ?? [],
+      });
     } finally {
-      removeFolder(folder);
+      if (copy) this.#setups.giveBack(copy);
+      else removeFolder(folder);
     }
   }
-}
-
-/** A command's output for people and models, with the limit that stopped it. */
-export function outputOf(execution: Execution): string {
-  const why = { time: "The command ran out of time.", output: "The command printed more than 8 MiB." };
-  const parts = [execution.stdout, execution.stderr, execution.stopped ? why[execution.stopped] : ""];
-  return parts.flatMap((part) => part.trimEnd() || []).join("\n");
-}
-
-/** The code that ran may have left a link or a pipe in the file's place. */
-function readInside(folder: string, path: string): string | undefined {
-  if (!existsSync(path) || !realpathSync(path).startsWith(`${folder}/`)) return undefined;
-  const stats = statSync(path);
-  return stats.isFile() && stats.size <= LARGEST_REPORT ? readFileSync(path, "utf8") : undefined;
 }

@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { execa } from "execa";
 import { UserError } from "../record/errors.js";
-import { findProgram } from "./programs.js";
+import { findProgram, isWithin } from "./programs.js";
 
 export type SandboxMode = "auto" | "required" | "off";
 
@@ -27,8 +27,11 @@ export const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib6
 
 /** What programs need of `/etc`. The rest of it may hold secrets. */
 const SETTINGS =
-  /^(alternatives|ld\.so\..*|passwd|group|hosts|nsswitch\.conf|localtime|os-release|mime\.types|fonts|java.*|maven|python3.*|debian_version)$/;
-const CERTIFICATES = ["/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs", "/etc/pki/ca-trust"];
+  /^(alternatives|ld\.so\..*|passwd|group|hosts|nsswitch\.conf|localtime|os-release|mime\.types|fonts|java.*|maven|python3.*|debian_version|services|protocols)$/;
+const CERTIFICATES = [
+  ...["/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/ca-certificates", "/etc/crypto-policies"],
+  ...["/etc/pki/tls/certs", "/etc/pki/tls/cert.pem", "/etc/pki/ca-trust", "/etc/pki/java"],
+];
 
 export async function chooseSandbox(mode: SandboxMode): Promise<Sandbox> {
   if (mode === "off") return {};
@@ -52,7 +55,7 @@ export function confine({ bubblewrap }: Sandbox, view: View, argv: string[]): [s
   // A folder must be mounted before those inside it.
   const mounts = [
     ...Object.entries(view.writable).map(([inside, host]) => ["--bind", host, inside]),
-    ...Object.entries(view.readOnly).map(([inside, host]) => ["--ro-bind-try", host, inside]),
+    ...Object.entries(view.readOnly).map(([inside, host]) => readOnlyMount(inside, host, view)),
   ].sort((a, b) => String(a[2]).length - String(b[2]).length);
   return [
     bubblewrap,
@@ -69,6 +72,22 @@ export function confine({ bubblewrap }: Sandbox, view: View, argv: string[]): [s
 /** The paths, each at its own place. */
 export function inPlace(paths: Iterable<string>): Record<string, string> {
   return Object.fromEntries([...paths].map((path) => [path, path]));
+}
+
+/** Whether every confined command sees this path. */
+export function isSystemPath(path: string): boolean {
+  const setting = /^\/etc\/([^/]+)/.exec(path)?.[1] ?? "";
+  return SETTINGS.test(setting) || [...SYSTEM_FOLDERS, ...CERTIFICATES].some((folder) => isWithin(path, folder));
+}
+
+/** A link stays a link where its target is seen too, since programs find their libraries from their real path. */
+function readOnlyMount(inside: string, host: string, { readOnly }: View): string[] {
+  const bind = ["--ro-bind-try", host, inside];
+  if (inside !== host || !existsSync(host) || !lstatSync(host).isSymbolicLink()) return bind;
+  const others = Object.keys(readOnly).filter((path) => path !== host && readOnly[path] === path);
+  const seen = (path: string): boolean => isSystemPath(path) || others.some((other) => isWithin(path, other));
+  const target = realpathSync(host);
+  return seen(target) && !seen(host) ? ["--symlink", target, host] : bind;
 }
 
 let system: string[] | undefined;
