@@ -1,0 +1,41 @@
+import { LIMITS } from "../edit/limits.js";
+import { askGit, namesOf } from "./git.js";
+import { asText, type Source, TOO_LARGE } from "./source.js";
+
+export interface GitEntry {
+  mode: string;
+  id: string;
+}
+
+export const GIT_MODES = { executable: "100755", link: "120000", submodule: "160000" } as const;
+
+/** The files of a commit, read from git's objects. The working tree and the index play no part. */
+export function commitFiles(root: string, commit: string): Source {
+  const entries = commitEntries(root, commit);
+  const has = (path: string): boolean => entries.get(path)?.mode.startsWith("100") ?? false;
+  return {
+    list: () => [...entries.keys()].filter(has),
+    has,
+    read(path) {
+      const entry = entries.get(path);
+      if (entry && has(path)) {
+        const bytes = askGit(root, "cat-file", ["blob", entry.id]);
+        if (!bytes) return { reason: "is missing from git's objects" };
+        return bytes.length > LIMITS.fileCharacters ? TOO_LARGE : asText(bytes);
+      }
+      const prefixes = path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"));
+      const blocked = prefixes.some((prefix) => entries.has(prefix));
+      return blocked ? { reason: "is, or lies under, a link, a submodule or a file in that commit" } : undefined;
+    },
+  };
+}
+
+export function commitEntries(root: string, commit: string): Map<string, GitEntry> {
+  return new Map(
+    namesOf(askGit(root, "ls-tree", ["-r", "-z", commit])).map((line) => {
+      const tab = line.indexOf("\t");
+      const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
+      return [line.slice(tab + 1), { mode, id }];
+    }),
+  );
+}
