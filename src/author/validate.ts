@@ -1,7 +1,10 @@
 import { isUtf8 } from "node:buffer";
+import type { Executor } from "../executor/executor.js";
 import { UserError } from "../record/errors.js";
 import type { Check } from "../record/scoring.js";
 import { applyChanges, type Tree } from "../record/tree.js";
+import type { Location } from "../scenario/find.js";
+import { loadScenario } from "../scenario/load.js";
 import { runHiddenTests } from "../score/code.js";
 import { unknownScopes } from "../score/scope.js";
 import type { ScoringTools } from "../score/scorer.js";
@@ -49,6 +52,12 @@ export async function validateScenario(tools: ScoringTools): Promise<string[]> {
     ]);
     return [...found.flat(), ...ruleProblems(scenario, checks, blobs), ...leakProblems(scenario, blobs)];
   });
+}
+
+/** Loads a scenario and validates it. A mistake in its files is one of its problems. */
+export function validateFolder(location: Location, executor: Executor): Promise<string[]> {
+  const { blobs } = executor;
+  return asProblems(async () => validateScenario({ scenario: await loadScenario(location, blobs), executor, blobs }));
 }
 
 async function checksOf(files: Tree, tools: ScoringTools): Promise<Check[]> {

@@ -1,17 +1,19 @@
-import type { Command } from "commander";
+import { resolve } from "node:path";
+import { Argument, type Command } from "commander";
 import PQueue from "p-queue";
-import { validateScenario } from "../author/validate.js";
-import { Executor } from "../executor/executor.js";
-import { type Blobs, memoryBlobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
+import { importPolyglot } from "../author/polyglot/import.js";
+import { TRACKS } from "../author/polyglot/tracks.js";
+import { validateFolder } from "../author/validate.js";
+import { memoryBlobs } from "../record/blobs.js";
 import { count, plainText } from "../record/plain-text.js";
 import { scenarioId } from "../record/scenario.js";
 import type { SandboxMode } from "../sandbox/sandbox.js";
-import { findScenarios, type Location } from "../scenario/find.js";
+import { findScenarios } from "../scenario/find.js";
 import { loadScenario } from "../scenario/load.js";
-import { formatOption, list, sandboxOption } from "./options.js";
+import { formatOption, list, listOf, sandboxOption } from "./options.js";
 import { EXIT, print, printJson } from "./print.js";
-import { openSandbox } from "./sandbox.js";
+import { openExecutor, printFindings } from "./scenario-findings.js";
+import { defineNew } from "./scenarios-new.js";
 
 export function define(command: Command): void {
   command
@@ -28,6 +30,18 @@ export function define(command: Command): void {
     .addOption(sandboxOption())
     .addOption(formatOption())
     .action(validate);
+  defineNew(command.command("new"));
+  command
+    .command("import")
+    .description("convert the exercises of Aider's benchmark, and list those that cannot be scored")
+    .addArgument(new Argument("<benchmark>").choices(["polyglot"]))
+    .argument("<folder>", "a clone of Aider-AI/polyglot-benchmark")
+    .requiredOption("--out <folder>", "gets a suite for each language")
+    .option("--language <names>", "only these languages", listOf(Object.keys(TRACKS)))
+    .option("--exercise <names>", "only these exercises", list)
+    .addOption(sandboxOption())
+    .addOption(formatOption())
+    .action(importBenchmark);
 }
 
 async function listScenarios(references: string[], options: { tag?: string[]; format: string }): Promise<void> {
@@ -48,29 +62,29 @@ async function listScenarios(references: string[], options: { tag?: string[]; fo
 
 async function validate(references: string[], options: { sandbox: SandboxMode; format: string }): Promise<void> {
   const locations = findScenarios(references);
-  const blobs = memoryBlobs();
-  const executor = new Executor(await openSandbox(options.sandbox), blobs);
+  const executor = await openExecutor(options.sandbox);
   const queue = new PQueue({ concurrency: 2 });
-  const pending = locations.map((location) => queue.add(() => problemsOf(location, executor, blobs)));
-  const scenarios = [];
-  for (const [index, { suite, name }] of locations.entries()) {
-    const problems = (await pending[index]) ?? [];
-    scenarios.push({ suite, name, valid: problems.length === 0, problems });
-    if (options.format === "json") continue;
-    const lines = problems.map((problem) => `\n      ${problem.replaceAll("\n", "\n        ")}`);
-    print(plainText(`${problems.length === 0 ? "ok   " : "FAULT"} ${scenarioId({ suite, name })}${lines.join("")}`));
-  }
+  const pending = locations.map(async (location) => {
+    const problems = await queue.add(() => validateFolder(location, executor));
+    return { suite: location.suite, name: location.name, valid: problems.length === 0, problems };
+  });
+  // A failure is thrown in its turn, and must not end the process before that.
+  for (const each of pending) each.catch(() => queue.clear());
+  const scenarios = await printFindings(pending, options.format, "FAULT");
   const valid = scenarios.filter((scenario) => scenario.valid).length;
-  if (options.format === "json") printJson({ scenarios });
-  else print(`${valid} of ${count(scenarios.length, "scenario")} valid`);
+  if (options.format !== "json") print(`${valid} of ${count(scenarios.length, "scenario")} valid`);
   if (valid < scenarios.length) process.exitCode = EXIT.gate;
 }
 
-async function problemsOf(location: Location, executor: Executor, blobs: Blobs): Promise<string[]> {
-  try {
-    return await validateScenario({ scenario: await loadScenario(location, blobs), executor, blobs });
-  } catch (error) {
-    if (error instanceof UserError) return [error.message];
-    throw error;
-  }
+async function importBenchmark(
+  _benchmark: string,
+  source: string,
+  options: { out: string; language?: string[]; exercise?: string[]; sandbox: SandboxMode; format: string },
+): Promise<void> {
+  const { out, language: languages, exercise: exercises, format } = options;
+  const order = { source: resolve(source), out: resolve(out), languages, exercises };
+  const all = await printFindings(importPolyglot(order, await openExecutor(options.sandbox)), format, "skip");
+  const valid = all.filter((scenario) => scenario.valid).length;
+  if (format !== "json") print(plainText(`${valid} of ${count(all.length, "exercise")} imported into ${out}`));
+  if (valid === 0) process.exitCode = EXIT.gate;
 }

@@ -13,7 +13,7 @@ import { readSettings, type Settings } from "./settings.js";
 import { testSettings } from "./test-settings.js";
 import { shownPath } from "./user-text.js";
 
-const SETUP_TIMEOUT = 900;
+export const SETUP_TIMEOUT = 900;
 
 /** Reads a scenario's folder into plain JSON and blobs. It runs none of the scenario's code. */
 export async function loadScenario(location: Location, blobs: Blobs): Promise<Scenario> {

@@ -6,8 +6,8 @@ import { UserError } from "../record/errors.js";
 import type { Tree } from "../record/tree.js";
 import { shownPath } from "./user-text.js";
 
-const MOST_FILES = 20_000;
-const MOST_BYTES = 200 * 1024 * 1024;
+export const MOST_FILES = 20_000;
+export const MOST_BYTES = 200 * 1024 * 1024;
 const LITTER = /^(\.git|\.DS_Store|__pycache__|\.(pytest|mypy|ruff)_cache|\.venv)$/;
 
 /** Secrets and Aider's own settings, at any depth. They never reach a trial. */
@@ -15,12 +15,15 @@ export function isPrivateFile(path: string): boolean {
   return path.split("/").some((name) => /^\.aider|^\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/.test(name));
 }
 
-/** The files of a folder, byte for byte; none if it does not exist. Of a git repository, those that git does not ignore. */
-export async function readFolder(folder: string, blobs: Blobs): Promise<Tree> {
+/**
+ * The files of a folder, byte for byte; none if it does not exist. Of a git repository, those that git does not ignore;
+ * of another folder, those outside the folders with a `skipped` name.
+ */
+export async function readFolder(folder: string, blobs: Blobs, skipped?: RegExp): Promise<Tree> {
   if (!existsSync(folder)) return {};
   const tree: Tree = {};
   let [files, bytes] = [0, 0];
-  for (const path of existsSync(join(folder, ".git")) ? await gitFiles(folder) : walk(folder, "")) {
+  for (const path of existsSync(join(folder, ".git")) ? await gitFiles(folder) : walk(folder, "", skipped)) {
     const file = join(folder, path);
     const stats = isPrivateFile(path) ? undefined : lstatSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;
@@ -45,12 +48,14 @@ export async function readFolder(folder: string, blobs: Blobs): Promise<Tree> {
   return tree;
 }
 
-function* walk(root: string, prefix: string): Generator<string> {
+function* walk(root: string, prefix: string, skipped?: RegExp): Generator<string> {
   const entries = readdirSync(join(root, prefix), { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   for (const entry of entries) {
     if (LITTER.test(entry.name)) continue;
-    if (entry.isDirectory()) yield* walk(root, `${prefix}${entry.name}/`);
-    else yield prefix + entry.name;
+    if (!entry.isDirectory()) yield prefix + entry.name;
+    else if (!skipped?.test(entry.name) && !existsSync(join(root, prefix, entry.name, "pyvenv.cfg"))) {
+      yield* walk(root, `${prefix}${entry.name}/`, skipped);
+    }
   }
 }
 

@@ -13,7 +13,7 @@ const path = anyPath.refine(isSafePath, OUTSIDE);
 
 const seconds = z.number().positive("give a number of seconds above 0.").max(86_400, "the limit is 86400 seconds.");
 
-const test = z.strictObject({
+export const testFileSchema = z.strictObject({
   command: text.optional().describe("Run by sh. By default it follows from the names of the hidden tests."),
   report: anyPath
     .refine(
@@ -69,7 +69,7 @@ export const scenarioFileSchema = z.strictObject({
   answerFile: path.optional().describe("The answer is this one file of data."),
   options: z.record(z.string(), z.json()).optional().describe("Settings for the kind's scorer."),
   prompts: z.record(z.string(), prompt.nullable()).optional(),
-  test: test.optional(),
+  test: testFileSchema.optional(),
   setup: z
     .union([text, z.strictObject({ command: text, timeout: seconds.optional() })])
     .optional()

@@ -1,0 +1,19 @@
+const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|__fixtures__|testdata|fixtures|e2e)\//i;
+const TEST_NAME = /(^|\/)(tests?[._-][^/]*|conftest\.py|[^/]*[._-](tests?|spec|test-d)\.[^/]+|[^/]*Tests?\.(java|kt))$/;
+const PROSE = /\.(md|rst|adoc)$|(^|\/)(docs?|\.github|\.changeset)\/|(^|\/)(CHANGE|HISTORY|NEWS|AUTHORS|README)[^/]*$/;
+const ASIDE =
+  /(^|\/)(\.[^/]+|node_modules|vendor|third_party|dist|build|examples?|bench(marks?)?|scripts)\/|(^|\/)(\.[^/]+|setup\.py|noxfile\.py)$|\.(config|min|d|bench)\.[^./]+$/;
+
+/** Tests, and the data and helpers that only they use. */
+export function isTestFile(path: string): boolean {
+  return TEST_FOLDER.test(path) || TEST_NAME.test(path);
+}
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path);
+}
+
+/** The project's own code, as against its tests, documents, tooling and what it has copied or built. */
+export function isOwnCode(path: string): boolean {
+  return !isTestFile(path) && !isProse(path) && !ASIDE.test(path);
+}

@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import type { Executor, Workspace } from "../executor/executor.js";
+import { runTests, type TestRun } from "../executor/run-tests.js";
+import { writeTree } from "../executor/write-tree.js";
+import type { Blobs } from "../record/blobs.js";
+import { UserError } from "../record/errors.js";
+import { shorten } from "../record/plain-text.js";
+import { type Tree, treeId, withText } from "../record/tree.js";
+import { readFolder } from "../scenario/read-folder.js";
+import { type Draft, pick, refuseExisting, takeBack, type Written, writeDraft } from "./draft.js";
+import { isTestFile } from "./file-roles.js";
+import { type Candidate, MutantOrder } from "./mutant-order.js";
+import { settleTests, type TestOptions } from "./test-options.js";
+import { headOf, readCommit } from "./user-repo.js";
+
+export interface MutateOrder extends TestOptions {
+  test: string;
+  repo: string;
+  /** The suite's folder. */
+  out: string;
+  /** The scenarios are NAME-1, NAME-2 and so on. */
+  name: string;
+  count: number;
+  seed: number;
+  /** Files and folders to plant bugs in; all the project's own code by default. */
+  edit?: string[];
+}
+
+/** For each scenario that is asked for. */
+const MOST_TRIES = 25;
+
+/** Plants small bugs, and writes a repair scenario for each that the tests catch. It may find fewer than asked. */
+export async function* plantBugs(
+  order: MutateOrder,
+  executor: Executor,
+  note: (message: string) => void,
+): AsyncGenerator<Written> {
+  const folderOf = (number: number): string => join(order.out, `${order.name}-${number}`);
+  for (let number = 1; number <= order.count; number += 1) refuseExisting(folderOf(number));
+  const files = await readProject(order.repo, executor.blobs, note);
+  const candidates = await MutantOrder.of(files, order, executor.blobs);
+  const tests = pick(files, isTestFile);
+  const workspace = await settleTests(order, { files, tests, reference: {} }, executor);
+  const clean = await runTests(executor, workspace, files);
+  if (clean.checks.length === 0 || clean.checks.some((check) => !check.passed)) {
+    throw new UserError(
+      `The tests must pass before a bug is planted. Check --test, --setup and --report.\n${shorten(clean.output, 2000)}`,
+    );
+  }
+  const shelf = join(order.out, "repos", `${basename(order.repo)}-${treeId(files).slice(0, 8)}`);
+  const unshelve = shelve(shelf, files, executor.blobs);
+  let kept = 0;
+  try {
+    for (let tries = 0; kept < order.count && tries < MOST_TRIES * order.count; tries += 1) {
+      const candidate = candidates.next();
+      if (!candidate) break;
+      const { path, text, line, description } = candidate;
+      const broken = withText(files, { [path]: text }, executor.blobs);
+      const run = await runTests(executor, workspace, broken);
+      const why = whyUnfit(run, clean);
+      note(`${path}:${line}: ${description}: ${why ?? "caught"}`);
+      if (why) continue;
+      const start = pick(broken, (each) => each === path);
+      const draft = repairOf(candidate, run, workspace, `../repos/${basename(shelf)}`, start);
+      const written = await writeDraft(draft, folderOf(kept + 1), executor);
+      // Every other bug would be refused for the same reason.
+      if (!written.valid) throw new UserError(`The scenario is not valid: ${written.problems.join("\n")}`);
+      candidates.keep(candidate);
+      kept += 1;
+      yield written;
+    }
+  } finally {
+    if (kept === 0) unshelve();
+  }
+}
+
+/** The last commit, so that a seed means the same bugs tomorrow; outside git, the folder as it is. */
+async function readProject(repo: string, blobs: Blobs, note: (message: string) => void): Promise<Tree> {
+  const head = await headOf(repo);
+  const committed = head ? await readCommit(repo, head, blobs, note) : {};
+  const isCommitted = Object.keys(committed).length > 0;
+  if (isCommitted) note(`Reading commit ${head?.slice(0, 7)}. Changes that are not committed are left out.`);
+  const files = isCommitted ? committed : await readFolder(repo, blobs, /^node_modules$/);
+  // Scenarios that are kept in the repository hold copies of it, and so the answers.
+  const suites = Object.keys(files).flatMap((path) => /^(.+\/)[^/]+\/scenario\.ya?ml$/.exec(path)?.[1] ?? []);
+  return pick(files, (path) => !suites.some((suite) => path.startsWith(suite)));
+}
+
+/** Writes the one copy of the repository that the scenarios share, and returns what takes it back. */
+function shelve(shelf: string, files: Tree, blobs: Blobs): () => void {
+  if (existsSync(shelf)) return () => {};
+  const firstMade = mkdirSync(dirname(shelf), { recursive: true });
+  writeTree(shelf, files, blobs);
+  return () => takeBack(shelf, firstMade);
+}
+
+function whyUnfit(run: TestRun, clean: TestRun): string | undefined {
+  if (run.stopped) return `the tests run past their ${run.stopped} limit`;
+  if (run.checks.some((check) => !check.passed)) return undefined;
+  return run.checks.length < clean.checks.length ? "the tests no longer run" : "the tests miss it";
+}
+
+function repairOf(bug: Candidate, run: TestRun, workspace: Workspace, repo: string, start: Tree): Draft {
+  const { files, tests = {}, test, setup } = workspace;
+  return {
+    settings: {
+      description: `Planted at ${bug.path}:${bug.line}: ${bug.description}.`,
+      repo,
+      task: `Fix the bug in ${bug.path} that spec.md reports.`,
+      edit: [bug.path],
+      tags: ["mutant", "bug-fix"],
+      setup: setup?.command,
+      test,
+    },
+    spec: [
+      `# A bug in ${posix.basename(bug.path)}`,
+      `One small mistake in \`${bug.path}\` makes tests fail. Find and correct it, and change nothing else.`,
+      "## What the tests say",
+      `${symptoms(run, test.report).replace(/^(?=.)/gm, "    ")}\n`,
+    ].join("\n\n"),
+    parts: { start, tests, reference: pick(files, (path) => path === bug.path) },
+  };
+}
+
+/** Without times, which would make each run of this command write another prompt. */
+function symptoms({ checks, output }: TestRun, report: string): string {
+  const failed = checks.filter((check) => !check.passed).slice(0, 5);
+  const text =
+    report === "exit-code" ? output : failed.map(({ name, message = "" }) => `${name}\n${message}`).join("\n\n");
+  const timeless = text.replace(/^\W*(duration|Duration|Start at|Time:).*\n?|( in)? \(?\d[\d.]* ?m?s\b\)?/gm, "");
+  return shorten(timeless, 3000).trim();
+}
