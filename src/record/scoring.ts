@@ -37,7 +37,7 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 const scoredRoundSchema = z.object({
   /** `null` in the raw arm. */
   effect: z.enum(wordsOf(EFFECTS)).nullable(),
-  /** For `dropped`, where the reason is not one of the blocks' causes. */
+  /** Why nothing landed, where that is not one of the blocks' causes. */
   dropReason: z.enum(wordsOf(DROP_REASONS)).optional(),
   drift: z.array(z.enum(wordsOf(DRIFTS))),
   /** For `misapplied`: what was written that was not meant, a sentence each. */

@@ -62,7 +62,8 @@ export function scoredRound({ round, analysis, delivery, before, extracted }: Ju
   const effect = delivery.effect !== "lost" ? delivery.effect : reportedFailure ? "rejected" : "dropped";
   return {
     effect: round.format === "raw" ? null : effect,
-    dropReason: delivery.effect === "lost" ? dropReason(round) : undefined,
+    dropReason:
+      effect === "dropped" || (effect === "rejected" && round.finish !== "stop") ? dropReason(round) : undefined,
     drift: delivery.drift,
     damage: delivery.damage,
     silent: effect === "misapplied" && !reportedFailure,

@@ -155,7 +155,7 @@ class Observer {
     if (!this.#open) return this.#announcements;
     this.#open = false;
     // Python cannot encode half of a surrogate pair, and Aider fails in one way or another.
-    const unencodable = !recorder.text.isWellFormed() && !said.reportedApplied;
+    const unencodable = unread && !recorder.text.isWellFormed();
     const crashed = said.crashed || exitedBadly || unencodable;
     recorder.settle(this.#files, {
       ...said,

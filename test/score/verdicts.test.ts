@@ -52,7 +52,12 @@ describe("one reply of known truth, through real Aider", () => {
     ["wrong code that misses", LOST_WRONG, "both", "rejected"],
     ["a change to code that is not there", block(INVENTED), "undetermined", "rejected"],
     ["prose", "I would multiply by the quantity.", "no-edit", "none"],
-    ["a reply that is cut off", { text: RIGHT_BLOCKS.slice(0, 60), finish: "length" as const }, "truncated", "dropped"],
+    [
+      "a reply that is cut off",
+      { text: RIGHT_BLOCKS.slice(0, 60), finish: "length" as const },
+      "truncated",
+      "rejected",
+    ],
     ["a refusal of the prompt's length", { text: "", finish: "context" as const }, "truncated", "none"],
   ])("%s", async (_, reply, verdict, effect) => {
     const trial = await play(diff, [reply]);
@@ -79,7 +84,8 @@ describe("one reply of known truth, through real Aider", () => {
     const mention = await play(diff, [`See src/tax.js\n\n${RIGHT_BLOCKS}`]);
     expect(mention.rounds[0].dropReason).toBe("file-mention");
     expect(mention.recording.rounds[1].editable).toEqual(["src/cart.js", "src/tax.js"]);
-    const crash = await play(diff, [`Here \ud83d it is.\n\n${RIGHT_BLOCKS}`]);
+    const unstreamed = { ...diff, arm: { ...diff.arm, args: ["--no-stream"] } };
+    const crash = await play(unstreamed, [`Here \ud83d it is.\n\n${RIGHT_BLOCKS}`]);
     expect([crash.verdict, crash.effects[0], crash.rounds[0].dropReason]).toEqual(["format", "dropped", "crash"]);
   });
 
