@@ -1,6 +1,6 @@
 /**
  * Checks the client against real llama.cpp and Ollama, which it starts on loopback and stops again.
- * Usage: npx tsx scripts/real-servers.ts MODEL.gguf [SCENARIO]
+ * Usage: npx tsx scripts/real-servers.ts MODEL.gguf [SCENARIO [FLAGS OF run]]
  * `llama-server` and `ollama` must be on the PATH. With a scenario, both arms also run it on each route.
  */
 import assert from "node:assert/strict";
@@ -26,13 +26,13 @@ const NAME = "checked";
 const KEY = "sk-real-servers-0123456789";
 const SENTENCE = "The total is the sum of the lines, less any discount. ";
 
-const [file = "", scenario] = process.argv.slice(2);
+const [file = "", ...runArgs] = process.argv.slice(2);
 if (!existsSync(file)) {
-  console.error("Usage: npx tsx scripts/real-servers.ts MODEL.gguf [SCENARIO]");
+  console.error("Usage: npx tsx scripts/real-servers.ts MODEL.gguf [SCENARIO [FLAGS OF run]]");
   process.exit(2);
 }
 // Aider's prompts need the larger context. Without them, a small one is quicker to overflow.
-const context = scenario ? 4096 : 1024;
+const context = runArgs.length > 0 ? 4096 : 1024;
 const home = await mkdtemp(join(tmpdir(), "patchbench-servers-"));
 const [llamaPort, ollamaPort] = [await freePort(), await freePort()];
 const [llama, ollama] = [`http://127.0.0.1:${llamaPort}`, `http://127.0.0.1:${ollamaPort}`];
@@ -109,8 +109,8 @@ async function checkRoute(server: "llama.cpp" | "Ollama", prefix: string, base: 
       true,
     );
   });
-  if (scenario)
-    await step("both arms finish without an error", () => runArms(scenario, id, env, `${server}-${prefix}`));
+  if (runArgs.length > 0)
+    await step("both arms finish without an error", () => runArms(id, env, `${server}-${prefix}`));
 }
 
 async function ask(model: Model, endpoint: Endpoint, content: string) {
@@ -124,7 +124,7 @@ async function ask(model: Model, endpoint: Endpoint, content: string) {
 }
 
 /** A trial that ends in `error` makes the command exit 3. */
-async function runArms(name: string, id: string, env: Record<string, string>, folder: string): Promise<void> {
+async function runArms(id: string, env: Record<string, string>, folder: string): Promise<void> {
   const flags = [
     "-m",
     id,
@@ -137,7 +137,7 @@ async function runArms(name: string, id: string, env: Record<string, string>, fo
     "--context",
     `${context}`,
   ];
-  const args = [packagePath("src/cli/main.ts"), "run", name, ...flags, "--out", join(home, folder)];
+  const args = [packagePath("src/cli/main.ts"), "run", ...runArgs, ...flags, "--out", join(home, folder)];
   await execa("tsx", args, { env, preferLocal: true, localDir: packagePath(".") });
 }
 
