@@ -18,7 +18,10 @@ interface FileDelivery {
 /** What became of a reply, from the files before and after it. `after` is every text file. */
 export function judgeDelivery(context: ReplyContext, analysis: ReplyAnalysis, after: TextFiles): Delivery {
   const { blocks } = analysis;
-  const meant = analysis.literalOnly(blocks.map((_, at) => at));
+  const meant = literally(
+    analysis,
+    blocks.map((_, at) => at),
+  );
   const touched = [...new Set([...Object.keys(context.files), ...Object.keys(after)])].filter(
     (path) => textIn(after, path) !== textIn(context.files, path),
   );
@@ -57,7 +60,7 @@ function judgeFile(
   const readable = own.filter(
     ({ block, at }) =>
       block.extracted ||
-      (doubted && meant !== undefined && (own.length > MAX_WEIGHED || Object.hasOwn(analysis.literalOnly([at]), path))),
+      (doubted && meant !== undefined && (own.length > MAX_WEIGHED || Object.hasOwn(literally(analysis, [at]), path))),
   );
   const idle = readable.filter(({ block }) => changesNothing(block)).map(({ at }) => at);
   const active = readable.filter(({ block }) => !changesNothing(block)).map(({ at }) => at);
@@ -78,7 +81,7 @@ function judgeFile(
       active.some((other) => !some.includes(other) && isSameBlock(analysis.blocks[at], analysis.blocks[other]));
     return [...some, ...idle.filter((at) => !isLostToo(at))];
   };
-  const only = (some: readonly number[]) => textIn(analysis.literalOnly(some), path) ?? before ?? "";
+  const only = (some: readonly number[]) => textIn(literally(analysis, some), path) ?? before ?? "";
   const none = driftBetween(before ?? "", after);
   if (none) return { landed: withRepeats([]), drift: [...none, ...stray], damage: [] };
   const likeliest = likeliestOf(active, only, after);
@@ -97,6 +100,10 @@ function judgeFile(
   // Damage has a cause among the file's blocks, and that block did not land as it was meant.
   const explained = intact.length < active.length || readable.length < own.length;
   return { landed: explained ? withRepeats(intact) : [], drift: [], damage: [damage] };
+}
+
+function literally(analysis: ReplyAnalysis, blocks: readonly number[]): TextFiles {
+  return analysis.literalOnly?.(blocks) ?? analysis.extractOnly(blocks);
 }
 
 function changesNothing({ causes }: ReadBlock): boolean {
@@ -178,6 +185,7 @@ function describeDamage(
     return `In ${path}, an empty SEARCH appended a second copy of code that the file had.`;
   if (blocks.some(({ kind }) => kind === "definition"))
     return `${path} was overwritten with a listing of only part of it.`;
+  if (blocks.some(({ extracted }) => !extracted)) return `${path} was changed by a block whose meaning cannot be told.`;
   const [mine, theirs] = [meant ?? before ?? "", after].map((text) => textsOf(parseDocument(text).lines));
   const [change] = changesBetween(mine ?? [], theirs ?? []).filter(({ start, end, from, to }) =>
     [...(mine?.slice(start, end) ?? []), ...(theirs?.slice(from, to) ?? [])].some((text) => !isBlank(text)),

@@ -4,7 +4,7 @@ const CODE =
   "(?:code|implementations?|logic|functions?|methods?|class(?:es)?|file|module|body|imports?|content|lines?|definitions?|" +
   "fields|properties|members|helpers?|exports|tests|cases|loop|constructor|sections?|operations|entries|stuff|parts?)";
 const SAME =
-  "(?:unchanged|unmodified|untouched|omitted|elided|not shown|as before|as is|as-is|as above|(?:remains?|stays?|is|are) the same)";
+  "(?:unchanged|unmodified|untouched|omitted|elided|not shown|as before|as is|as-is|as it is|as it was|as they are|as above|intact|the same|(?:remains?|stays?|is|are) the same)";
 const FILLER = "(?:[\\w`'()./,-]+ ){0,4}";
 /** Each phrase is the whole comment, so that a comment which only uses one of its words is left alone. */
 const PHRASES = [
@@ -14,7 +14,9 @@ const PHRASES = [
   `(?:all )?(?:other|more|same) ${FILLER}${CODE} ${FILLER}(?:${SAME}|here)`,
   `(?:[\\w\`()]+ ){0,2}${CODE} (?:(?:remains?|stays?|is|are|left) )?${SAME}`,
   `(?:[\\w\`().]+,? ){1,4}(?:remains?|stays?) (?:unchanged|the same|as before|as is)`,
-  `(?:${SAME}|same as (?:before|above)|no changes?(?: here| below| above| needed)?|snip)`,
+  `(?:${SAME}|same as (?:before|above)|no (?:other |further )?changes?(?: here| below| above| needed)?|same|etc|snip)`,
+  `(?:keep|leave) (?:the )?(?:rest|everything else)(?: ${FILLER}${SAME})?`,
+  `no changes (?:to|in|for) ${FILLER}${CODE}`,
   `${FILLER}(?:omitted|truncated|elided) for brevity`,
 ].map((phrase) => new RegExp(`^${phrase}(?: for brevity)?$`, "i"));
 const HINT = new RegExp(`\\b(?:${CODE}|${SAME}|rest|existing|other|same|previous|remaining|more|etc|so on)\\b`, "i");
@@ -38,7 +40,7 @@ export function isPlaceholder(line: string): boolean {
       (bare.startsWith("... ") || /^[[(<].* .*[\])>]$/.test(inner)) && PHRASES.some((phrase) => phrase.test(words))
     );
   }
-  if (bare.startsWith("...")) return bare.endsWith("...") || HINT.test(words);
+  if (bare.startsWith("...") && (bare.endsWith("...") || HINT.test(words))) return true;
   if (bare.endsWith("...") && /^(?:the )?(?:rest|existing|other|more|remaining|previous|same)\b/i.test(words))
     return true;
   return PHRASES.some((phrase) => phrase.test(words));

@@ -46,7 +46,7 @@ export interface ReplyAnalysis {
   /** The changed files if only these blocks had been sent. Those that could not be extracted change nothing. */
   extractOnly(blocks: readonly number[]): TextFiles;
   /** The same, but taking at their word the blocks of a reply that was cut off, or that is only a draft. */
-  literalOnly(blocks: readonly number[]): TextFiles;
+  literalOnly?(blocks: readonly number[]): TextFiles;
 }
 
 /** What became of a reply, read from the bytes alone. */

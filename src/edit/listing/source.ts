@@ -10,7 +10,7 @@ export interface Piece extends Span {
   kind: Item["kind"] | "placeholder";
   /** Without its class. */
   name: string;
-  /** Equal for two versions of one definition, and for overloads. */
+  /** Within one class or file, equal for two versions of a definition, and for overloads. */
   id: string;
   signature: string;
   /** Where the comments just above it start. */
@@ -50,7 +50,14 @@ export function listedSource(path: string, lines: readonly string[], syntax: Syn
     const outline = syntax.outline(path, all.join(""));
     if (!outline) return undefined;
     const items = before.length > 0 ? (outline.items[0]?.members ?? []) : outline.items;
-    const pieces = piecesOf(items, texts, streamOf(all).starts, before.length, true);
+    const pieces = piecesOf(
+      items,
+      texts,
+      streamOf(all).starts,
+      before.length,
+      true,
+      before.length > 0 ? "Wrapper." : "",
+    );
     return { texts, pieces, hasError: outline.hasError, bareMembers: before.length > 0 };
   };
   const plain = parse([], []);
@@ -96,6 +103,7 @@ function piecesOf(
   starts: number[],
   shift: number,
   listed: boolean,
+  owner = "",
 ): Piece[] {
   const pieces: Piece[] = [];
   for (const item of items) {
@@ -112,13 +120,15 @@ function piecesOf(
       last?.kind === "comment" && last.end >= start && !(last.lead === 0 && isPreamble(last, kind))
         ? pieces.pop()
         : undefined;
-    const members = piecesOf(item.members, texts, starts, shift, listed).filter((member) => member.start > start);
+    const members = piecesOf(item.members, texts, starts, shift, listed, `${item.name}.`).filter(
+      (member) => member.start > start,
+    );
     const name = item.name.split(".").at(-1) ?? "";
     const { signature, hasError } = item;
     pieces.push({
       kind,
       name,
-      id: idOf(item, own),
+      id: idOf({ ...item, name: item.name.slice(owner.length) }, own),
       signature,
       lead: above?.lead ?? start,
       start,

@@ -98,7 +98,9 @@ function leavesOf(pieces: readonly Piece[]): Piece[] {
   return pieces
     .filter(isDefinition)
     .flatMap((piece) =>
-      piece.members.some(({ kind }) => kind === "function" || kind === "class") ? leavesOf(piece.members) : [piece],
+      piece.members.some(({ kind }) => kind === "function" || kind === "class")
+        ? leavesOf(piece.members).map((leaf) => ({ ...leaf, id: `${piece.id}.${leaf.id}` }))
+        : [piece],
     );
 }
 

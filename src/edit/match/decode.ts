@@ -27,6 +27,10 @@ const both = (decode: (lines: string[]) => string[]) => (reading: Reading) => ({
 const eachLine = (decode: (line: string) => string) =>
   both((lines) => lines.flatMap((line) => decode(line).split("\n")));
 
+/** A half that has what the escaping would have hidden was not escaped, and stays as it is. */
+const escaped = (raw: RegExp, decode: (line: string) => string) =>
+  both((lines) => (lines.some((line) => raw.test(line)) ? lines : lines.flatMap((line) => decode(line).split("\n"))));
+
 const DECODERS: Decoder[] = [
   { cause: "markers", note: "The code inside the markers has a fence of its own.", decode: both(unfence) },
   { cause: "line-prefixes", note: "The lines start with line numbers.", decode: withoutNumbers },
@@ -52,13 +56,22 @@ const DECODERS: Decoder[] = [
       lines.every((line) => /^[>│|]|^$/.test(line)) ? lines.map((line) => line.replace(/^(?:> ?|[│|])/, "")) : lines,
     ),
   },
-  { cause: "escaping", note: "The text is HTML-escaped.", decode: eachLine(unescapeHtml) },
+  { cause: "escaping", note: "The text is HTML-escaped.", decode: escaped(/<(?=.*&lt;)|&lt;.*<|&&/, unescapeHtml) },
+  {
+    cause: "escaping",
+    note: "Characters are written as their code points.",
+    decode: escaped(/[^\t -~]/, unescapeCodePoints),
+  },
   {
     cause: "escaping",
     note: "Quotes are escaped with backslashes.",
-    decode: eachLine((line) => line.replace(/\\(["'`$])/g, "$1")),
+    decode: unescapeQuotes,
   },
-  { cause: "escaping", note: "Backslashes are doubled.", decode: eachLine((line) => line.replaceAll("\\\\", "\\")) },
+  {
+    cause: "escaping",
+    note: "Backslashes are doubled.",
+    decode: escaped(/(?<!\\)(?:\\\\)*\\[^\\"'`]/, (line) => line.replaceAll("\\\\", "\\")),
+  },
   { cause: "escaping", note: "The text is escaped as in a string literal.", decode: eachLine(unescapeString) },
   {
     cause: "escaping",
@@ -89,6 +102,13 @@ export function unfence(lines: string[]): string[] {
   return wrapped && !body.some(fenceOn) ? body : lines;
 }
 
+/** Lines that are numbered one after another, without their numbers. */
+export function unnumber(lines: string[]): string[] {
+  const numbers = trimBlank(lines).map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
+  const counts = numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at);
+  return counts ? withoutNumbers({ search: lines, replace: [] }).search : lines;
+}
+
 function withoutNumbers(reading: Reading): Reading {
   const numbered = reading.search.filter((line) => !isBlank(line));
   if (!numbered.every((line) => NUMBER.test(line))) return reading;
@@ -103,7 +123,11 @@ function withoutNumbers(reading: Reading): Reading {
 }
 
 function withoutMarks(reading: Reading, mark: RegExp): Reading {
-  if (!reading.search.some((line) => /^[-+]/.test(line))) return reading;
+  const { search, replace } = reading;
+  const removes = search.some((line) => /^-(?![=>]|-\w)/.test(line));
+  const adds = replace.some((line) => /^\+(?!=|\+\w)/.test(line));
+  // With nothing removed, SEARCH is all context.
+  if (!removes && !(adds && search.every((line) => /^(?:[ +]|$)/.test(line)))) return reading;
   const strip = (lines: string[], other: string) =>
     lines.filter((line) => line[0] !== other).map((line) => line.replace(mark, ""));
   return { search: strip(reading.search, "+"), replace: strip(reading.replace, "-") };
@@ -117,6 +141,22 @@ export function unescapeHtml(line: string): string {
       return String.fromCodePoint(decimal ? Number(decimal) : Number.parseInt(hex ?? "", 16));
     },
   );
+}
+
+function unescapeCodePoints(line: string): string {
+  return line.replace(/\\u(?!00[0-7])([\da-fA-F]{4})/g, (_, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+}
+
+/** Only the kinds of quote that SEARCH escapes, and only in a half that never has them bare. */
+function unescapeQuotes(reading: Reading): Reading {
+  const marks = ['"', "'", "`", "$"].filter((mark) => reading.search.some((line) => line.includes(`\\${mark}`)));
+  const decode = (lines: string[], mark: string) => {
+    const bare = lines.some((line) => line.replaceAll(`\\${mark}`, "").includes(mark));
+    return bare && lines !== reading.search ? lines : lines.map((line) => line.split(`\\${mark}`).join(mark));
+  };
+  return both((lines) => marks.reduce(decode, lines))(reading);
 }
 
 function unescapeString(line: string): string {

@@ -18,6 +18,8 @@ const PLACES = 6;
 const VOTERS = 24;
 const MAX_SLACK = 30;
 const MAX_LINES = 2000;
+/** A skipped or invented line weighs as much as this many characters. */
+const LINE_SLIPS = 2;
 
 /** The text that is most like SEARCH, allowing for misquoted, skipped and invented lines. */
 export function findNearest(reading: Reading, lines: readonly Line[]): Nearest | undefined {
@@ -44,8 +46,19 @@ export function findNearest(reading: Reading, lines: readonly Line[]): Nearest |
     };
   });
   const location = locationOf(reading, lines, links);
+  const slipsOf = ({ pairs }: Alignment) => {
+    const unpaired = (pairs.at(-1)?.[1] ?? 0) - (pairs[0]?.[1] ?? 0) + 1 + search.keys.length - 2 * pairs.length;
+    const distances = pairs.map(([mine, theirs]) =>
+      editDistance(plain(search.keys[mine] ?? ""), plain(file.keys[theirs] ?? "")),
+    );
+    return distances.reduce((sum, distance) => sum + distance, unpaired * LINE_SLIPS);
+  };
   const margin = search.keys.length === 1 ? 0.15 : 0.5;
-  return { location, close: isClose(location.rows), alone: rivals.every(({ cost }) => cost >= best.cost + margin) };
+  return {
+    location,
+    close: isClose(location.rows),
+    alone: rivals.every((rival) => rival.cost >= best.cost + margin || slipsOf(rival) >= 2 * slipsOf(best) + 2),
+  };
 }
 
 /** Each line of SEARCH votes for where the block would start; a line that the file has often counts for less. */
@@ -103,10 +116,14 @@ function isAnchor({ kind, search }: Row): boolean {
 
 /** A few characters. With no exact line beside it, a short line is no evidence. */
 function isSlip({ search, lines }: Row, anchored: boolean): boolean {
-  const plain = (text: string) => keyOf(text).replace(/['`]/g, '"').replace(/[;,]$/, "");
   const [quoted, real] = [plain(search), plain(lines[0]?.text ?? "")];
   const length = Math.max(quoted.length, real.length);
   return editDistance(quoted, real) <= (anchored ? Math.max(2, Math.min(8, length / 4)) : Math.min(3, length / 7));
+}
+
+/** Without the choices of style that a model makes by habit. */
+function plain(text: string): string {
+  return keyOf(text).replace(/['`]/g, '"').replace(/[;,]$/, "");
 }
 
 /** Skipped lines that leave their block could join SEARCH's two sides from unrelated places. */

@@ -13,7 +13,12 @@ const MAX_TRIED = 2000;
 /** The places where SEARCH stands as whole lines, but broken into lines differently. Two are a tie. */
 export function findReflowed(reading: Reading, lines: readonly Line[]): Location[] {
   const [search, file] = [keyedFrom(reading.search.map(keyOf)), keyedOf(lines)];
-  const [wanted, stream] = [streamOf(unwrapped(search.keys)), streamOf(unwrapped(file.keys))];
+  const stream = streamOf(unwrapped(file.keys));
+  // SEARCH may start in the middle of a comment, where the file's marker is gone.
+  const inComment = streamOf(unwrapped([search.keys[0] ?? "", ...search.keys]).slice(1));
+  const plain = streamOf(unwrapped(search.keys));
+  const wanted =
+    inComment.text === plain.text || search.keys.length < 2 || stream.text.includes(plain.text) ? plain : inComment;
   const found: Location[] = [];
   for (const offset of offsetsOf(wanted.text, stream.text)) {
     const first = lineAt(stream, offset);

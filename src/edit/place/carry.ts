@@ -4,7 +4,7 @@ import { indentOf, isBlank, keyOf, type Line, newLine } from "../document.js";
 import type { Location, Row } from "../match/rows.js";
 import { mergeLists } from "../merge.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
-import { indenterFor, isFlattened } from "./indentation.js";
+import { AS_WRITTEN, indenterFor, isFlattened, isMisnested } from "./indentation.js";
 
 const PAIRED = 0.5;
 const MAX_COMPARISONS = 40_000;
@@ -20,7 +20,8 @@ export function carryChange(
 ): Line[] | undefined {
   const { replace } = reading;
   const indent = indenterFor(rows, replace, file);
-  const flattened = isFlattened(rows);
+  const unsure = indentMatters && indent !== AS_WRITTEN;
+  const [flattened, misnested] = [unsure && isFlattened(rows), unsure && isMisnested(rows)];
   const changes = changesOf(rows, replace);
   if (!changes) return undefined;
   const result: Line[][] = [];
@@ -31,12 +32,14 @@ export function carryChange(
   ]) {
     for (; row < change.start; row++, at++) {
       const kept = rows[row];
+      const moved =
+        kept?.kind === "same" && !isBlank(kept.search) && indentOf(kept.search) !== indentOf(replace[at] ?? "");
+      if (moved && misnested) return undefined;
       if (kept) result.push(keep(kept, replace[at] ?? "", (text) => indent(text, row)));
     }
     const [old, fresh] = [rows.slice(change.start, change.end), replace.slice(change.from, change.to)];
     const pairs = pairUp(old, fresh);
-    if (flattened && indentMatters && fresh.some((text, index) => !isBlank(text) && pairs[index] === undefined))
-      return undefined;
+    if (flattened && fresh.some((text, index) => !isBlank(text) && pairs[index] === undefined)) return undefined;
     if (old.some((gone, index) => gone.kind === "elided" && isEdge(rows, change.start + index))) return undefined;
     const written = fresh.map((text, index) => {
       const pair = pairs[index];

@@ -1,8 +1,12 @@
 import { indentOf, isBlank, type Line } from "../document.js";
 import type { Row } from "../match/rows.js";
+import { isComment } from "../placeholder.js";
 
-/** Gives a line of REPLACE the file's indentation. `near` is the row beside which it goes. */
+/** Gives a line of REPLACE the file's indentation. `near` is the row that it rewrites, or a fraction between two rows. */
 export type Indenter = (text: string, near: number) => string;
+
+/** For a REPLACE that needs no correction. */
+export const AS_WRITTEN: Indenter = (text) => text;
 
 interface Level {
   row: number;
@@ -17,9 +21,9 @@ const SAMPLE = 400;
 export function indenterFor(rows: readonly Row[], replace: readonly string[], file: readonly Line[]): Indenter {
   const levels = levelsOf(rows);
   const [first] = levels;
-  if (!first || levels.every(({ quoted, real }) => quoted === real)) return (text) => text;
+  if (!first || levels.every(({ quoted, real }) => quoted === real)) return AS_WRITTEN;
   const written = replace.filter((text) => !isBlank(text));
-  if (isAlreadyRight(rows, levels, written)) return (text) => text;
+  if (isAlreadyRight(rows, levels, written)) return AS_WRITTEN;
   if (levels.length === 1 && lostOnlyFirstIndent(first, written))
     return (text) => (text === written[0] ? first.real + text : text);
 
@@ -28,12 +32,16 @@ export function indenterFor(rows: readonly Row[], replace: readonly string[], fi
     .map(({ text }) => text);
   const tabs = (levels.find(({ real }) => real)?.real ?? around.map(indentOf).find(Boolean) ?? "").startsWith("\t");
   const scale = scaleOf(levels, stepOf(written), tabs ? TAB : stepOf(around));
+  // A line that is off by itself says nothing about the levels around it.
+  const offsetOf = ({ quoted, real }: Level) => widthOf(real) - widthOf(quoted) * scale;
+  const usual = modeOf(levels.map(offsetOf));
   return (text, near) => {
     if (isBlank(text)) return text;
     const width = widthOf(indentOf(text));
-    const distance = ({ quoted, row }: Level) => {
-      const gap = width - widthOf(quoted);
-      return (gap >= 0 ? gap : 1000 - gap) * 1e6 + Math.abs(row - near);
+    const distance = (level: Level) => {
+      const gap = width - widthOf(level.quoted);
+      const stray = gap !== 0 && offsetOf(level) !== usual ? 2000 : 0;
+      return (stray + (gap >= 0 ? gap : 1000 - gap)) * 1e6 + Math.abs(level.row - near);
     };
     const level = levels.reduce((best, other) => (distance(other) < distance(best) ? other : best));
     if (widthOf(level.quoted) === width) return level.real + text.trimStart();
@@ -48,6 +56,16 @@ export function isFlattened(rows: readonly Row[]): boolean {
   return new Set(levels.map(({ quoted }) => quoted)).size === 1 && new Set(levels.map(({ real }) => real)).size > 1;
 }
 
+/** Whether SEARCH has the nesting of its code wrong, and not only its margin or its unit. */
+export function isMisnested(rows: readonly Row[]): boolean {
+  const reals = new Map<string, string>();
+  return levelsOf(rows).some(({ row, quoted, real }) => {
+    if (isComment(rows[row]?.search ?? "")) return false;
+    if (!reals.has(quoted)) reals.set(quoted, real);
+    return reals.get(quoted) !== real;
+  });
+}
+
 export function widthOf(indent: string): number {
   return indent.replaceAll("\t", " ".repeat(TAB)).length;
 }
@@ -55,7 +73,7 @@ export function widthOf(indent: string): number {
 /** The most common step by which a line is indented further than the one before it. */
 export function stepOf(texts: readonly string[]): number | undefined {
   const widths = texts.filter((text) => !isBlank(text)).map((text) => widthOf(indentOf(text)));
-  return modeOf(widths.map((width, at) => width - (widths[at - 1] ?? width)).filter((step) => step > 1));
+  return modeOf(widths.map((width, at) => width - (widths[at - 1] ?? width)).filter((step) => step > 1 && step <= 8));
 }
 
 function levelsOf(rows: readonly Row[]): Level[] {
@@ -74,10 +92,11 @@ function isAlreadyRight(rows: readonly Row[], levels: readonly Level[], written:
     new Set(written.map((text) => text.trim())),
   ];
   const shared = off
-    .map(({ row, real }) => ({ real, text: rows[row]?.search.trim() ?? "" }))
+    .map(({ row, real, quoted }) => ({ real, quoted, text: rows[row]?.search.trim() ?? "" }))
     .filter(({ text }) => trimmed.has(text) && /\w/.test(text));
   const startsRight = indentOf(written[0] ?? "") === levels[0]?.real;
-  if (shared.length > 0) return startsRight && shared.every(({ real, text }) => exact.has(real + text));
+  const count = (side: "real" | "quoted") => shared.filter((line) => exact.has(line[side] + line.text)).length;
+  if (shared.length > 0) return startsRight && count("real") > 2 * count("quoted");
   const indents = new Set(written.map(indentOf));
   if (off[0] === levels[0]) return startsRight;
   return (
@@ -100,7 +119,10 @@ function scaleOf(levels: readonly Level[], quotedStep: number | undefined, realS
     return previous ? (widthOf(real) - widthOf(previous.real)) / (widthOf(quoted) - widthOf(previous.quoted)) : 0;
   });
   const measured = ratios.filter((ratio) => Number.isFinite(ratio) && ratio > 0);
-  const expected = quotedStep && realStep ? realStep / quotedStep : 1;
+  const [{ quoted = "", real = "" } = {}] = levels;
+  const steps = quotedStep && realStep ? realStep / quotedStep : 1;
+  // A step of 8 in a file of 4 is more often a continued line than another unit.
+  const expected = quotedStep === 8 && widthOf(real) !== widthOf(quoted) * steps ? 1 : steps;
   return measured.length === 0 || measured.includes(expected)
     ? expected
     : measured.includes(1)

@@ -1,4 +1,5 @@
 import { indentOf, isBlank } from "../document.js";
+import { startsDiff } from "./hunks.js";
 
 export interface Fence {
   /** The run of backticks or tildes, or the tag's name. */
@@ -54,14 +55,21 @@ export function readFenced(
     return { content: shifted ? content.map((line) => line.slice(fence.indent.length)) : content, closed, next };
   };
   let depth = 0;
+  let quote: string | undefined;
+  let isDiff = /^(?:diff|patch)/.test(fence.info);
   for (let index = at + 1; index < lines.length; index++) {
     const line = lines[index] ?? "";
     const inner = fenceOn(line);
+    // A hunk quotes any stretch of a file, so its strings need not end.
+    isDiff ||= startsDiff(lines, index);
+    if (!prose && !inner) quote = isDiff ? undefined : quoteAfter(line, quote);
+    // A fence in a docstring or a block comment is content, if that string ends before the last fence.
+    if (quote && inner && endsAhead(lines, index, quote, isName)) continue;
     if (closes(line, fence)) {
       if (depth > 0) depth--;
       else if (prose && inner?.mark === fence.mark && opensBareFence(lines, index, fence, isName)) depth++;
       else return upTo(index, true, index + 1);
-    } else if (inner?.mark === fence.mark && indentOf(line).length <= fence.indent.length + 1) {
+    } else if (inner?.mark === fence.mark && indentOf(line).length <= fence.indent.length) {
       if (isName(lines[index - 1] ?? "") && index - 1 > at) return upTo(index - 1, false, index - 1);
       if (!prose && closersAhead(lines, index, fence, isName) % 2 === 1) return upTo(index, false, index);
       depth++;
@@ -70,12 +78,32 @@ export function readFenced(
     }
   }
   // A fence of four backticks is often closed with three, and a tag with backticks.
-  const last = lines.findLastIndex((line, index) => index > at && isClosingFence(line));
-  return last > at && !(prose && depth > 0) ? upTo(last, true, last + 1) : upTo(lines.length, false, lines.length);
+  const isStray = (line: string) => isClosingFence(line) && indentOf(line).length <= fence.indent.length + 3;
+  const others = lines.flatMap((line, index) => (index > at && (fenceOn(line) || isStray(line)) ? [index] : []));
+  const last = others.at(-1) ?? at;
+  const stands = others.length % 2 === 1 && isStray(lines[last] ?? "");
+  return stands ? upTo(last, true, last + 1) : upTo(lines.length, false, lines.length);
+}
+
+/** What would end the docstring or block comment that is open after this line. */
+function quoteAfter(line: string, open: string | undefined): string | undefined {
+  if (open === "*/") return line.includes("*/") ? undefined : open;
+  if (line.split('"""').length % 2 === 0) return open ? undefined : '"""';
+  return open ?? (/^\s*\/\*/.test(line) && !line.includes("*/") ? "*/" : undefined);
+}
+
+function endsAhead(lines: readonly string[], at: number, quote: string, isName: (line: string) => boolean): boolean {
+  const ahead = lines.slice(at + 1, at + 200);
+  const end = ahead.findIndex((line) => line.includes(quote));
+  const startsFile = (line: string, index: number) =>
+    fenceOn(line) !== undefined &&
+    (isName(ahead[index - 1] ?? "") ||
+      (/^(?:python|js|ts|javascript|typescript)$/.test(fenceOn(line)?.info ?? "") && index < 3));
+  return end >= 0 && !ahead.slice(0, end).some(startsFile);
 }
 
 function closes(line: string, { mark, indent }: Fence): boolean {
-  if (!isClosingFence(line) || indentOf(line).length > indent.length + 1) return false;
+  if (!isClosingFence(line) || indentOf(line).length > indent.length) return false;
   return /^\w/.test(mark) ? line.trim() === `</${mark}>` : line.trim().startsWith(mark);
 }
 

@@ -1,3 +1,4 @@
+import { languageOf } from "../../syntax/languages.js";
 import { isBlank, sameTexts } from "../document.js";
 import type { Edit, FileName, Reading } from "./edit.js";
 
@@ -11,6 +12,14 @@ const PREAMBLE = /^(?:diff --git |index [0-9a-f]+\.\.|(?:new|deleted) file mode 
 export function startsDiff(lines: readonly string[], at: number): boolean {
   const line = lines[at] ?? "";
   return isFileHeader(lines, at) || HEADER.test(line) || PATCH_FILE.test(line) || line.startsWith("diff --git ");
+}
+
+/** Whether code has the marks of a diff, though nothing says that it is one. No program starts its lines so. */
+export function isMarkedCode(lines: readonly string[], path: string, language: string): boolean {
+  const isProgram = languageOf(path) ?? /^(?:js|ts|py|go|rust|java|javascript|typescript|python|cpp)$/.test(language);
+  const marked = lines.filter((line) => /^[-+](?![-+=])/.test(line));
+  const isEven = lines.every((line) => /^(?:[-+ ]|$)/.test(line)) || marked.some((line) => /^-\s\s/.test(line));
+  return Boolean(isProgram) && isEven && marked.some((line) => line.startsWith("+"));
 }
 
 /** The first line after a diff that has no fence around it. */

@@ -3,8 +3,9 @@ import { isBlank, trimBlank } from "../document.js";
 import { checkSize, LIMITS } from "../limits.js";
 import { isComment } from "../placeholder.js";
 import type { Edit, FileName } from "./edit.js";
+import { fenceFaults } from "./fence-faults.js";
 import { type Fence, type Fenced, fenceAfterProse, fenceOn, isClosingFence, readFenced } from "./fences.js";
-import { endOfDiff, readHunks, startsDiff } from "./hunks.js";
+import { endOfDiff, isMarkedCode, readHunks, startsDiff } from "./hunks.js";
 import { markerOn } from "./markers.js";
 import { nameInInfo, nameOnLine } from "./names.js";
 import { type MarkedLines, readSearchReplace } from "./search-replace.js";
@@ -59,7 +60,9 @@ function step(scan: Scan, at: number): number {
   if (fence) return takeFence(scan, at, fence);
   if (startsDiff(scan.lines, at)) {
     const end = endOfDiff(scan.lines, at);
+    const count = scan.edits.length;
     takeHunks(scan, scan.lines.slice(at, end), nameAbove(scan));
+    for (const edit of scan.edits.slice(count)) edit.faults.push({ cause: "markers", note: "The diff has no fence." });
     return end;
   }
   const close = scan.markers[at];
@@ -95,7 +98,12 @@ function takeBlock(scan: Scan, at: number, given?: FileName): number {
   }
   name ??= previous && { text: previous.text, source: "previous" };
   if (scan.lines[at]?.startsWith("```")) scan.wrapper = { mark: "```", info: "", indent: "", before: "" };
-  add(scan, { ...block, name, crlf: scan.crlf[at + 1] ?? false, language: languageIn(scan.wrapper) });
+  add(scan, {
+    ...block,
+    name,
+    crlf: scan.crlf.slice(at + 1, at + 1 + block.readings[0].search.length).includes(true),
+    language: languageIn(scan.wrapper),
+  });
   if (/REPLACE.*```/.test(scan.lines[next - 1] ?? "")) scan.wrapper = undefined;
   return next;
 }
@@ -130,7 +138,12 @@ function takeFence(scan: Scan, at: number, fence: Fence): number {
     const inside = nameOnLine(scan.lines[at + 1] ?? "", scan.isKnown);
     return inside && scan.isKnown(inside.text) ? takeBlock(scan, at + 1, inside) : takeBlock(scan, at, name);
   }
+  const count = scan.edits.length;
   takeContent(scan, fenced, name, language, prose);
+  for (const edit of scan.edits.slice(count)) {
+    edit.crlf = edit.kind === "hunk" && scan.crlf.slice(at + 1, fenced.next).includes(true);
+    edit.faults.push(...fenceFaults(scan.format, edit, fence, scan.lines[at - 1] ?? ""));
+  }
   return fenced.next;
 }
 
@@ -154,7 +167,10 @@ function takeContent(
   const marked = code.filter((line) => /^[-+]/.test(line)).length;
   const isDiff =
     !/\.(?:diff|patch)$/.test(name?.text ?? "") &&
-    (/^u?diff$|^patch$/.test(language) || (prose ? startsDiff(code, 0) : code.some((_, at) => startsDiff(code, at))));
+    (/^u?diff$|^patch$/.test(language) ||
+      (prose
+        ? startsDiff(code, 0)
+        : isMarkedCode(code, name?.text ?? "", language) || code.some((_, at) => startsDiff(code, at))));
   if (isDiff && marked > 0) takeHunks(scan, name?.source === "comment" ? code.slice(first + 1) : code, name);
   else if (bare && trimBlank(code).length === 0) scan.lead.push(top);
   else if (first >= 0 || (name && closed)) {

@@ -47,6 +47,7 @@ export function readSearchReplace(reply: MarkedLines, at: number): Marked {
   const shifted = lines.slice(at + 1, end).every((line) => isBlank(line) || line.startsWith(margin));
   const between = (from: number, to: number) =>
     lines.slice(from + 1, to).map((line) => (shifted ? line.slice(margin.length) : line));
+  if (margin !== "") damaged("The markers are indented.");
   const isPlain = (index: number) => lines[index]?.trimEnd() === `${margin}=======`;
   // One divider too many, just before the end, is a slip unless it underlines a title of its own length.
   if (
@@ -74,6 +75,10 @@ export function readSearchReplace(reply: MarkedLines, at: number): Marked {
   const mistaken = indexesOf(reply, at, end, (marker) => marker.wellFormed).find((index) => index !== ranked[0]);
   if (mistaken !== undefined) {
     faults.push({ cause: "marker-in-content", note: `The line "${lines[mistaken]?.trim()}" reads as a marker.` });
+  }
+  if (first.search.length === 1 && isClosingFence(first.search[0] ?? "")) {
+    others.push({ search: [], replace: first.replace });
+    damaged("SEARCH holds nothing but a fence.");
   }
   return { kind: "search-replace", readings: [first, ...others], faults, broken: !sure, next };
 }

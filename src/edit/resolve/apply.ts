@@ -1,7 +1,7 @@
 import type { Evidence } from "../../record/block.js";
 import { extensionOf, languageOf } from "../../syntax/languages.js";
 import { type Document, isBlank, replaceLines, textsOf } from "../document.js";
-import { unescapeHtml, unfence } from "../match/decode.js";
+import { unescapeHtml, unfence, unnumber } from "../match/decode.js";
 import type { Location } from "../match/rows.js";
 import { rewriteLines } from "../merge.js";
 import { carryChange } from "../place/carry.js";
@@ -58,12 +58,15 @@ export function cleanReplace(
   if (language && unfence(replace) !== replace && !fileHas(/```/)) {
     undo("markers", "REPLACE has a fence of its own.", "removed the inner fence", unfence(replace));
   }
+  if (language && unnumber(replace) !== replace) {
+    undo("line-prefixes", "The new lines start with line numbers.", "removed the line numbers", unnumber(replace));
+  }
   const quoted = new Set(search);
   const added = replace.filter((text) => !quoted.has(text) && !isBlank(text));
   if (
     language &&
     added.some((text) => text.startsWith("+")) &&
-    added.every((text) => /^(?:\+(?!\+\w)|-)/.test(text)) &&
+    added.every((text) => /^(?:\+(?!=|\+\w)|-)/.test(text)) &&
     !fileHas(/^[-+]/)
   ) {
     const cleaned = replace.filter((text) => !text.startsWith("-")).map((text) => text.replace(/^\+/, ""));
@@ -73,7 +76,7 @@ export function cleanReplace(
     language &&
     !/sx$/.test(path) &&
     !replace.some((text) => /[<>]/.test(text)) &&
-    added.some(hasEscapedOperator) &&
+    added.some((text) => hasEscapedOperator(text) || quoted.has(unescapeHtml(text))) &&
     !fileHas(/&(?:lt|gt|amp);/)
   ) {
     undo("escaping", "REPLACE is HTML-escaped.", "undid the escaping", replace.map(unescapeHtml));

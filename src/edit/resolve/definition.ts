@@ -40,6 +40,8 @@ export function replaceDefinitions(
   const redefined = listed.pieces.filter((piece) => isCallable(piece) && shared.includes(piece.name));
   // A definition that SEARCH has and REPLACE lacks is to go, and this would leave it.
   if (redefined.length === 0 || sharedNames(file, quoted).some((name) => !shared.includes(name))) return undefined;
+  const invented = quoted.pieces.some((piece) => isCallable(piece) && !shared.includes(piece.name));
+  if (invented) return undefined;
   if (languageOf(path) === "python" && !endsWhole(listed, quoted, file)) return undefined;
   const texts = placeDefinitions(path, file, listed, "");
   return texts && rewrite(document, texts);

@@ -9,8 +9,9 @@ import { findSimilar } from "../match/locate.js";
 import { rewrite } from "../merge.js";
 import { newPlaceholder } from "../place/expand.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
-import type { Edit } from "../reply/edit.js";
-import { nameOnLine } from "../reply/names.js";
+import type { Edit, FileName } from "../reply/edit.js";
+import { nameOnLine, pathsIn } from "../reply/names.js";
+import { cleanReplace } from "./apply.js";
 import { changedSpan } from "./change.js";
 import { fitsLanguage, namesIn, subjectsOf } from "./subject.js";
 import { baseOf, isKnown, protectionOf, targetOf } from "./target.js";
@@ -27,7 +28,7 @@ export interface Surroundings {
 }
 
 const SHOWS =
-  /\b(?:examples?|usage|e\.g\.|for instance|outputs?|prints?|results?|to (?:use|test|run|verify|check|call)|(?:use|test|run|call) (?:it|this|them)|you can (?:now |then )?(?:use|test|run|call|verify))\b/i;
+  /\b(?:examples?|usage|e\.g\.|for instance|outputs?|prints?|results?|to (?:use|test|run|verify|check|call)|(?:use|test|run|call) (?:it|them)|run this|you can (?:now |then )?(?:use|test|run|call|verify))\b/i;
 const LOOKS_BACK = /\b(?:original|before|current|currently|old|previous|buggy|existing)\b[^.]*$|\bproblem is\b/i;
 const INSTRUCTS =
   /\b(?:add|change|replace|insert|update[ds]?|modif\w+|fix\w*|should (?:be|read)|instead|becomes?|with|to)\b[^.]*$/i;
@@ -36,7 +37,8 @@ const TESTS = /^\s*(?:def test_|(?:describe|it|test)\(|class \w*Test|func Test|#
 /** What a fence of plain code means; `undefined` if it is no edit, such as an example or a quotation. */
 export function resolveListing(workspace: Workspace, edit: Edit, around: Surroundings): Outcome | undefined {
   const { context } = workspace;
-  const target = targetOf(edit.name, true, workspace);
+  const introduced = edit.name ? undefined : newFileInLead(workspace, edit);
+  const target = targetOf(edit.name ?? introduced, true, workspace);
   const [{ replace: written }] = edit.readings;
   const unplaced = (path: string | undefined, evidence: Evidence[]): Outcome => ({
     kind: "definition",
@@ -69,7 +71,12 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
       if (subject === undefined || !isEdit(workspace, edit, subject, shares, around)) return undefined;
       if (paths.length > 1) return unplaced(undefined, evidence);
       path = subject;
-    } else if (subject !== undefined && paths.length === 1 && isMisnamed(workspace, edit, path, subject, around)) {
+    } else if (
+      subject !== undefined &&
+      paths.length === 1 &&
+      !(introduced && around.prose.includes(baseOf(subject))) &&
+      isMisnamed(workspace, edit, path, subject, around)
+    ) {
       evidence = [{ cause: "filename", note: `The listing is named ${path}, and is the code of ${subject}.` }];
       path = subject;
     }
@@ -78,7 +85,8 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
 
   const [current, original] = [currentOf(workspace, path), originalOf(workspace, path)];
   const [old, first] = [textsOf(current.lines), textsOf(original.lines)];
-  const texts = withoutNameComment(workspace, edit, path, old);
+  const cleaned = cleanReplace(path, current, { search: old, replace: written }, true);
+  const texts = withoutNameComment(workspace, edit, cleaned.replace ?? written, path, old);
   const welcome = context.format === "raw" || context.format === "whole";
   const declared =
     edit.name !== undefined || (welcome && !workspace.changed.has(path) && context.editable.length === 1);
@@ -104,7 +112,7 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
   const emptied = texts.every(isBlank) && !old.every(isBlank);
   const result = edit.broken || (emptied && context.format !== "whole") ? undefined : emptied ? [] : placed.texts;
   const document = result && rewrite(current, result);
-  const all = [...evidence];
+  const all = [...evidence, ...cleaned.evidence];
   const placeholder = old.every(isBlank) ? undefined : newPlaceholder(old, texts);
   if (placeholder !== undefined)
     all.push({ cause: "elision", note: `The listing has "${placeholder.trim()}" in place of code.` });
@@ -118,11 +126,22 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
   return {
     ...unplaced(path, all),
     kind: emptied ? "whole-file" : placed.kind,
-    steps: document ? [placed.step] : [],
+    steps: [...cleaned.steps, placed.step],
     document,
     ...(placeholder !== undefined && { placeholder }),
     ...(document && { span: isWhole ? { start: 0, end: first.length } : changedSpan(workspace, path, document) }),
   };
+}
+
+/** The file in a sentence such as "Create `src/money.js`:". */
+function newFileInLead({ context }: Workspace, edit: Edit): FileName | undefined {
+  const sentence = edit.lead.split(/\n|\. /).at(-1) ?? "";
+  const paths = pathsIn(sentence).filter((path) => languageOf(path) && fitsLanguage(edit, path) && path !== "Node.js");
+  const [text] = paths;
+  if (text === undefined || paths.length > 1 || isKnown(context, text) || SHOWS.test(sentence)) return undefined;
+  return text.includes("/") || /\b(?:creat\w+|new|named|called)\b/i.test(sentence)
+    ? { text, source: "line", decorated: sentence }
+    : undefined;
 }
 
 /** Whether code with no name is meant for a file, or is only shown. */
@@ -189,8 +208,13 @@ function isMisnamed(workspace: Workspace, edit: Edit, given: string, path: strin
 }
 
 /** A comment that only names the file is a label, unless the file has it too, or Aider would write it. */
-function withoutNameComment({ context }: Workspace, edit: Edit, path: string, old: readonly string[]): string[] {
-  const [{ replace }] = edit.readings;
+function withoutNameComment(
+  { context }: Workspace,
+  edit: Edit,
+  replace: string[],
+  path: string,
+  old: readonly string[],
+): string[] {
   const at = replace.findIndex((text) => !isBlank(text));
   const top = replace[at] ?? "";
   const name = isComment(top) ? nameOnLine(top, (text) => isKnown(context, text)) : undefined;

@@ -24,8 +24,8 @@ export function targetOf(name: FileName | undefined, creates: boolean, { context
   const fault = (note: string): Evidence[] => [{ cause: "filename", note }];
   if (!name) return { path: undefined, known: false, evidence: fault("The block names no file.") };
   const given = name.text.replaceAll("\\", "/").replace(/^(?:\.\/)+/, "");
-  const decorated =
-    name.decorated && context.format !== "raw" ? fault(`The name is written as "${name.decorated}".`) : [];
+  const written = name.decorated ?? (given === name.text ? undefined : name.text);
+  const decorated = written && context.format !== "raw" ? fault(`The name is written as "${written}".`) : [];
   if (isKnown(context, given) || changed.has(given)) return { path: given, known: true, evidence: decorated };
   if (given.split("/").includes("..")) return { path: given, known: false, evidence: decorated };
 

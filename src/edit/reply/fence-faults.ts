@@ -1,0 +1,32 @@
+import type { Evidence } from "../../record/block.js";
+import type { EditFormat } from "../../record/vocabulary.js";
+import type { Edit } from "./edit.js";
+import type { Fence } from "./fences.js";
+
+/** What Aider would trip over in the fence of a hunk or a listing. `above` is the line before the fence. */
+export function fenceFaults(
+  format: EditFormat,
+  { kind, name, readings }: Edit,
+  fence: Fence,
+  above: string,
+): Evidence[] {
+  const faults: Evidence[] = [];
+  if (
+    format === "udiff" &&
+    kind === "hunk" &&
+    (!fence.info.startsWith("diff") || fence.mark !== "```" || fence.indent)
+  ) {
+    faults.push({ cause: "markers", note: "The diff's fence does not start a line with ```diff." });
+  }
+  if (format !== "whole" || kind !== "listing") return faults;
+  if (fence.mark.startsWith("~") || fence.indent || fence.before) {
+    faults.push({ cause: "markers", note: "The fence is of tildes, or does not start its line." });
+  }
+  if (name && !name.decorated && !above.includes(name.text)) {
+    faults.push({ cause: "filename", note: "The name is not on the line just above the fence." });
+  }
+  if (readings[0].replace.some((line) => line.startsWith(fence.mark) && !/^\w/.test(fence.mark))) {
+    faults.push({ cause: "marker-in-content", note: "A line of the file reads as the end of the fence." });
+  }
+  return faults;
+}

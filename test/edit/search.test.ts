@@ -1,0 +1,340 @@
+import { describe, expect, test } from "vitest";
+import { ACCOUNT, block, CART, LABEL, lines, read, SUBTOTAL, swap } from "./support.js";
+
+const tabbed = (text: string) => text.replace(/^(?: {2})+/gm, (indent) => "\t".repeat(indent.length / 2));
+const numbered = (text: string) =>
+  text.replace(/^(?=.|\n)/gm, (_, at) => `${text.slice(0, at).split("\n").length + 10}: `);
+const GUARDED = swap(LABEL, "count < 1", "count < 1 && !hidden");
+
+describe("a SEARCH with one honest reading is extracted", () => {
+  test.each<[string, string, string, string, string, string, string[]]>([
+    [
+      "tabs, a dropped blank line and a curly quote",
+      "a.js",
+      CART,
+      tabbed(swap(LABEL, "\n\n", "\n", '"empty"', "“empty”")),
+      tabbed(swap(GUARDED, "\n\n", "\n", '"empty"', "“empty”")),
+      swap(CART, LABEL, GUARDED),
+      ["indentation", "blank-lines", "unicode"],
+    ],
+    [
+      "line numbers, HTML and a skipped comment",
+      "a.js",
+      CART,
+      numbered(swap(LABEL, "<", "&lt;", "  // Shown beside the basket icon.\n", "")),
+      numbered(swap(GUARDED, "&&", "&amp;&amp;", "<", "&lt;", "  // Shown beside the basket icon.\n", "")),
+      swap(CART, LABEL, GUARDED),
+      ["line-prefixes", "escaping", "skipped-lines"],
+    ],
+    [
+      "escaped quotes and newlines",
+      "a.js",
+      CART,
+      '  if (count < 1) {\\n    return \\"empty\\";\n',
+      '  if (count < 1) {\\n    return \\"none\\";\n',
+      swap(CART, "empty", "none"),
+      ["escaping"],
+    ],
+    [
+      "a look-alike in the unchanged part of a changed line",
+      "a.js",
+      'const text = "R$\u00a0" + n;\n',
+      'const text = "R$ " + n;\n',
+      'const text = "R$ " + m;\n',
+      'const text = "R$\u00a0" + m;\n',
+      ["unicode"],
+    ],
+    [
+      "another unit of indentation, and a new level",
+      "a.py",
+      ACCOUNT,
+      "    self.balance += amount\n",
+      "    if amount:\n      self.balance += amount\n",
+      swap(ACCOUNT, "self.balance += amount", "if amount:\n            self.balance += amount"),
+      ["indentation"],
+    ],
+    [
+      "no indentation in SEARCH, and the right one in REPLACE",
+      "a.py",
+      ACCOUNT,
+      "self.balance += amount\n",
+      "        self.balance += abs(amount)\n",
+      swap(ACCOUNT, "+= amount", "+= abs(amount)"),
+      ["indentation"],
+    ],
+    [
+      "no indentation on the first line only",
+      "a.py",
+      ACCOUNT,
+      "self.balance += amount\n",
+      "self.balance += amount\n        self.log()\n",
+      swap(ACCOUNT, "+= amount\n", "+= amount\n        self.log()\n"),
+      ["indentation"],
+    ],
+    [
+      "a skipped line that REPLACE has",
+      "a.js",
+      CART,
+      swap(SUBTOTAL, "  let sum = 0;\n", ""),
+      swap(SUBTOTAL, "(items)", "(items = [])"),
+      swap(CART, "(items)", "(items = [])"),
+      ["skipped-lines"],
+    ],
+    [
+      "a reworded comment and other quotes",
+      "a.js",
+      CART,
+      swap(LABEL, "Shown beside the basket icon.", "For the icon", '"empty"', "'empty'"),
+      swap(GUARDED, "Shown beside the basket icon.", "For the icon", '"empty"', "'empty'"),
+      swap(CART, LABEL, GUARDED),
+      ["near-miss"],
+    ],
+    [
+      "a typo that REPLACE does not repeat",
+      "a.js",
+      CART,
+      "    sum += item.prcie;\n",
+      "    sum += item.price * 2;\n",
+      swap(CART, "item.price", "item.price * 2"),
+      ["near-miss"],
+    ],
+    [
+      "a line without its `export`, and a line put before it",
+      "a.js",
+      CART,
+      "function label(count) {\n",
+      "// Text.\nfunction label(count) {\n",
+      swap(CART, "export function label", "// Text.\nexport function label"),
+      ["partial-line"],
+    ],
+    [
+      "a line without its comment, and a line put after it",
+      "a.py",
+      "size = 10  # in bytes\n",
+      "size = 10\n",
+      "size = 20\nstep = 2\n",
+      "size = 20  # in bytes\nstep = 2\n",
+      ["partial-line"],
+    ],
+    [
+      "one line quoted on three",
+      "a.js",
+      CART,
+      lines("  return Number(", "    value.toFixed(digits),", "  );"),
+      lines("  check(value);", "  return Number(", "    value.toFixed(digits),", "  );"),
+      swap(CART, "  return Number", "  check(value);\n  return Number"),
+      ["reflowed"],
+    ],
+    [
+      "a placeholder for a body that is rewritten",
+      "a.js",
+      CART,
+      lines("export function subtotal(items) {", "  ...", "}"),
+      lines("export function subtotal(items) {", "  return 0;", "}"),
+      swap(CART, SUBTOTAL, lines("export function subtotal(items) {", "  return 0;", "}")),
+      ["elision"],
+    ],
+    [
+      "a placeholder after a new line",
+      "a.js",
+      CART,
+      SUBTOTAL,
+      lines("export function subtotal(items) {", "  if (!items) throw new Error();", "  /* existing code */", "}"),
+      swap(CART, "  let sum", "  if (!items) throw new Error();\n  let sum"),
+      ["elision"],
+    ],
+    [
+      "an invented body for a whole method",
+      "a.py",
+      ACCOUNT,
+      lines("    def withdraw(self, n):", "        pass"),
+      lines("    def withdraw(self, n):", "        return n"),
+      ACCOUNT.replace(/def withdraw[\s\S]*?return self.balance/, "def withdraw(self, n):\n        return n"),
+      ["not-in-file"],
+    ],
+    [
+      "an empty SEARCH for a function that exists",
+      "a.js",
+      CART,
+      "",
+      GUARDED,
+      swap(CART, LABEL, GUARDED),
+      ["empty-search"],
+    ],
+    [
+      "a comment for the text of an empty file",
+      "a.smt2",
+      "",
+      "; your answer here\n",
+      "(check-sat)\n",
+      "(check-sat)\n",
+      ["not-in-file"],
+    ],
+    [
+      "mixed line ends",
+      "a.txt",
+      "a\r\nb\nc\r\nd\r\n",
+      "a\nb\nc\n",
+      "a\nb\nx\nc\n",
+      "a\r\nb\nx\r\nc\r\nd\r\n",
+      ["line-endings"],
+    ],
+  ])("%s", async (_, path, text, search, replace, meant, expected) => {
+    const { extracted, causes, blocks } = await read({ [path]: text }, block(path, search, replace));
+    expect(extracted).toEqual({ [path]: meant });
+    expect(causes).toEqual(expect.arrayContaining(expected));
+    expect(blocks[0].steps).not.toEqual([]);
+  });
+});
+
+describe("nothing is guessed", () => {
+  test.each<[string, string, string, string, string]>([
+    ["between two places that differ from SEARCH alike", "a.js", "  f(1);\n  g();\n  f(1);\n", "f(1);\n", "f(2);\n"],
+    [
+      "between two near misses",
+      "a.js",
+      "const limitA = compute(1);\nconst limitB = compute(1);\n",
+      "const limitC = compute(1);\n",
+      "const limit = 2;\n",
+    ],
+    ["between two parts of lines", "a.js", "a(item.price);\nb(item.price);\n", "item.price\n", "item.cost\n"],
+    ["inside a word", "a.js", "let account = 1;\n", "count\n", "total\n"],
+    ["when REPLACE repeats a misquotation", "a.js", CART, "    sum += item.prize;\n", "    sum += item.prize * 2;\n"],
+    [
+      "when SEARCH has a line that the file lacks",
+      "a.js",
+      CART,
+      swap(SUBTOTAL, "  return", "  audit(sum);\n  return", "export function subtotal(items) {\n", ""),
+      "  return 0;\n}\n",
+    ],
+    [
+      "when new code could go before or after a skipped line",
+      "a.py",
+      "start()\nflush()\nstop()\n",
+      "start()\nstop()\n",
+      "start()\nwrite()\nstop()\n",
+    ],
+    [
+      "when Python has lost its nesting",
+      "a.py",
+      ACCOUNT,
+      'raise ValueError("not positive")\nself.balance += amount\n',
+      'raise ValueError("not positive")\nlog()\nself.balance += amount\n',
+    ],
+    [
+      "when REPLACE may be only the start of a Python function",
+      "a.py",
+      ACCOUNT,
+      "    def withdraw(self, n):\n        check(n)\n",
+      "    def withdraw(self, n):\n        check(n, 1)\n",
+    ],
+    [
+      "when new lines stand between two placeholders",
+      "a.js",
+      CART,
+      SUBTOTAL,
+      lines("export function subtotal(items) {", "  // ...", "  audit();", "  // ...", "}"),
+    ],
+    [
+      "when the lines to delete are not there",
+      "a.js",
+      CART,
+      "  let sum = 0;\n  audit(everything);\n",
+      "  let sum = 0;\n",
+    ],
+    ["when both halves are the new code", "a.js", CART, swap(SUBTOTAL, "= 0", "= 1"), swap(SUBTOTAL, "= 0", "= 1")],
+  ])("%s", async (_, path, text, search, replace) => {
+    const { extracted, causes } = await read({ [path]: text }, block(path, search, replace));
+    expect(extracted).toBeNull();
+    expect(causes).not.toEqual([]);
+  });
+});
+
+test("a comment that only sounds like a placeholder is written", async () => {
+  const replace = lines(
+    "export function subtotal(items) {",
+    "  // The input stays untouched by the rest of the sum.",
+    "  return add(...items);",
+    "}",
+  );
+  expect(await read({ "a.js": CART }, block("a.js", SUBTOTAL, replace))).toMatchObject({
+    extracted: { "a.js": swap(CART, SUBTOTAL, replace) },
+    causes: [],
+  });
+});
+
+test("the evidence gives the line, the column and the characters by name", async () => {
+  const { blocks } = await read(
+    { "a.js": 'f();\n\tconst a = "R$\u00a0";\n' },
+    block("a.js", '  const a = "R$ ";\n', "g();\n"),
+  );
+  expect(blocks[0]).toMatchObject({ match: "none", span: { start: 1, end: 2 }, nearest: { line: 2 } });
+  expect(blocks[0].evidence).toMatchObject([
+    {
+      cause: "indentation",
+      line: 2,
+      column: 1,
+      file: { characters: "U+0009 CHARACTER TABULATION" },
+      search: { characters: "2 × U+0020 SPACE" },
+    },
+    {
+      cause: "unicode",
+      line: 2,
+      column: 15,
+      file: { characters: "U+00A0 NO-BREAK SPACE" },
+      search: { characters: "U+0020 SPACE" },
+    },
+  ]);
+});
+
+describe("blocks in sequence", () => {
+  const insert = block("a.js", "  let sum = 0;\n", "  let sum = 0;\n  let count = 0;\n");
+  const inserted = swap(CART, "= 0;\n", "= 0;\n  let count = 0;\n");
+
+  test("a block that is sent in a loop is taken once", async () => {
+    expect((await read({ "a.js": CART }, insert.repeat(700))).extracted).toEqual({ "a.js": inserted });
+  });
+
+  test("a block that an earlier round applied is not applied again", async () => {
+    expect(await read({ "a.js": inserted }, insert, { earlier: [{ "a.js": CART }] })).toMatchObject({
+      extracted: {},
+      causes: ["already-applied"],
+    });
+  });
+
+  test("the same block twice changes two matches", async () => {
+    expect((await read({ "a.txt": "x\ny\nx\n" }, block("a.txt", "x\n", "z\n").repeat(2))).extracted).toEqual({
+      "a.txt": "z\ny\nz\n",
+    });
+  });
+
+  test("a stale SEARCH is merged with what has changed since", async () => {
+    const reply = block("a.js", SUBTOTAL, swap(SUBTOTAL, "return sum", "return -sum"));
+    const result = await read({ "a.js": inserted }, reply, { earlier: [{ "a.js": CART }] });
+    expect(result).toMatchObject({
+      extracted: { "a.js": swap(inserted, "return sum", "return -sum") },
+      causes: ["stale"],
+    });
+  });
+
+  test("two blocks that change one line differently are not extracted", async () => {
+    const reply = ["1", "2"].map((value) => block("a.js", "  let sum = 0;\n", `  let sum = ${value};\n`)).join("");
+    expect(await read({ "a.js": CART }, reply)).toMatchObject({ extracted: null, causes: ["overlap"] });
+  });
+
+  test("a span counts the lines as they were before the reply", async () => {
+    const { blocks, extractOnly } = await read(
+      { "a.js": CART },
+      insert + block("a.js", "  return sum;\n", "  return 0;\n"),
+    );
+    expect(blocks[1].span).toEqual({ start: 7, end: 8 });
+    expect(extractOnly([1])).toEqual({ "a.js": swap(CART, "return sum", "return 0") });
+  });
+
+  test("the other matches of an ambiguous block are alternatives, eight at most", async () => {
+    const { extracted, alternatives } = await read({ "a.txt": "x\n".repeat(20) }, block("a.txt", "x\n", "y\n"));
+    expect([extracted, ...alternatives].map((files) => files?.["a.txt"].indexOf("y"))).toEqual([
+      0, 2, 4, 6, 8, 10, 12, 14, 16,
+    ]);
+  });
+});
