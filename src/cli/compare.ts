@@ -29,7 +29,7 @@ export function define(command: Command): void {
       "average over model, prompt or both, in place of keeping them apart",
       listOf(["model", "prompt"]),
     )
-    .option("--fail-on-regression", "exit 1 if any is conclusively worse than its baseline")
+    .option("--fail-on-regression", "exit 1 if any is conclusively lower than its baseline")
     .addOption(formatOption(["text", "json", "md"]))
     .action((references: string[], options: Options) => {
       const runs = (references.length > 0 ? references : ["latest"]).map((reference) => openRun(reference));

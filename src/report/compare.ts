@@ -93,7 +93,7 @@ export function regressions({ contrasts: all }: Comparison): string[] {
   return all.flatMap(({ a, b, within, metric, scenarios, result }) => {
     const where = `(${Object.values(within).join(", ")})`;
     if (scenarios === 0) return [`${a} and ${b} have no scenario with a result for both ${where}.`];
-    return result === "worse" ? [`${a} is worse than ${b} on ${metric} ${where}.`] : [];
+    return result === "lower" ? [`${a} is conclusively lower than ${b} on ${metric} ${where}.`] : [];
   });
 }
 

@@ -30,13 +30,14 @@ export interface Contrast {
   high: number | null;
   p: number;
   pAdjusted: number;
-  /** Scenarios in which `a` did better, as well, and worse. */
+  /** Scenarios in which `a` is higher, equal, and lower. */
   wins: number;
   ties: number;
   losses: number;
   /** Such trials count as failures in the difference. The interval and p allow for both extreme readings. */
   undetermined: number;
-  result: "better" | "worse" | "inconclusive";
+  /** Not "better": of some scores, such as wrong expectations, less is better. */
+  result: "higher" | "lower" | "inconclusive";
   /** For an inconclusive result: the fewest scenarios that must differ, and about how many would settle it. */
   needed?: { differing: number; scenarios: number | null };
   /** Given where there are too few scenarios for any conclusion. These speak of one scenario's samples alone. */
@@ -62,7 +63,7 @@ export function contrasts<Label>(
   for (const [index, contrast] of withData.entries()) {
     contrast.pAdjusted = adjusted[index] ?? 1;
     if (contrast.pAdjusted > ALPHA) continue;
-    contrast.result = (contrast.difference ?? 0) > 0 ? "better" : "worse";
+    contrast.result = (contrast.difference ?? 0) > 0 ? "higher" : "lower";
     delete contrast.needed;
   }
   return answers;

@@ -17,7 +17,7 @@ export interface Delivery {
 const WENT_WRONG = new Set<Effect | null>(["misapplied", "partial", "rejected", "dropped"]);
 
 export function deliveryOf(rows: readonly TrialRow[]): Delivery {
-  const rounds = rows.flatMap((row) => row.rounds);
+  const rounds = rows.flatMap((row) => row.rounds).filter(({ role }) => role !== "architect");
   const matches = rounds.flatMap(({ blocks }) => blocks.map(({ match }) => match)).filter((match) => match !== null);
   const effects = countEach(rounds.flatMap(({ effect }) => effect ?? []));
   return {

@@ -13,12 +13,14 @@ export function wrap(text: string, width: number): string[] {
     if (indent !== "") return wrap(paragraph.trimStart(), width - indent.length).map((line) => indent + line);
     const lines: string[] = [];
     let line = "";
-    for (const word of paragraph.split(" ").flatMap((whole) => pieces(whole, width))) {
-      if (line !== "" && widthOf(line) + 1 + widthOf(word) > width) {
-        lines.push(line);
-        line = "";
+    for (const word of paragraph.split(" ")) {
+      for (const [index, piece] of pieces(word, width).entries()) {
+        if (index > 0 || (line !== "" && widthOf(line) + 1 + widthOf(piece) > width)) {
+          lines.push(line);
+          line = "";
+        }
+        line += line === "" ? piece : ` ${piece}`;
       }
-      line += line === "" ? word : ` ${word}`;
     }
     return [...lines, line];
   });
@@ -31,8 +33,12 @@ function pieces(word: string, width: number): string[] {
   for (const character of word) {
     const size = widthOf(character);
     if (used + size > width && piece !== "") {
-      result.push(piece);
-      [piece, used] = ["", 0];
+      // Names such as `suite/some-scenario` read best when broken after a slash or a hyphen.
+      const end = Math.max(piece.lastIndexOf("/"), piece.lastIndexOf("-")) + 1;
+      const kept = end > piece.length / 2 ? end : piece.length;
+      result.push(piece.slice(0, kept));
+      piece = piece.slice(kept);
+      used = widthOf(piece);
     }
     piece += character;
     used += size;

@@ -36,7 +36,7 @@ test("the text names the metric, and calls too little data inconclusive", async 
 });
 
 test.each([
-  [["good", "bad"], 1, /bad is worse than good/],
+  [["good", "bad"], 1, /bad is conclusively lower than good/],
   [["bad", "good"], 0, /^$/],
   [["good", "down"], 1, /no scenario with a result/],
   [["good", "small"], 0, /runs differ in scenarios.*cannot fail on so few scenarios/s],

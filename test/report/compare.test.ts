@@ -17,7 +17,7 @@ test("a contrast has the reference difference, interval and p", () => {
   });
   expect(compareRuns([run]).contrasts).toMatchObject([
     {
-      ...{ a: "aider:whole", b: "aider:diff", metric: "pass", result: "better", wins: 7, ties: 2, losses: 1 },
+      ...{ a: "aider:whole", b: "aider:diff", metric: "pass", result: "higher", wins: 7, ties: 2, losses: 1 },
       ...{
         difference: expect.closeTo(0.4, 9),
         low: expect.closeTo(-0.00232165220590258, 9),
@@ -127,7 +127,9 @@ describe("between runs", () => {
     compareRuns([old, syntheticRun({ name: "new", scenarios: 8, result: () => "logic", ...plan })]);
 
   test("a conclusive loss is a regression, and a gain is none", () => {
-    expect(regressions(against({}))).toEqual(["new is worse than old on pass (openai/m, aider:diff, spec)."]);
+    expect(regressions(against({}))).toEqual([
+      "new is conclusively lower than old on pass (openai/m, aider:diff, spec).",
+    ]);
     expect(regressions(compareRuns([syntheticRun({ scenarios: 8, result: () => "logic" }), old]))).toEqual([]);
   });
 

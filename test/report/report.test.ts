@@ -197,9 +197,7 @@ test("scores are compared between prompts, overall and by tier, unless they only
     mean: expect.closeTo(0.15),
     sd: expect.closeTo(0.0548, 3),
   });
-  expect(flowing(plan)).toMatch(
-    /tier 1: demo\/s0 \+0\.50 \[\+0\.20, \+0\.80\].*3 scenarios can never give p below 0\.25/,
-  );
+  expect(flowing(plan)).toMatch(/tier 1 \+0\.50 \[\+0\.20, \+0\.80\].*3 scenarios can never give p below 0\.25/);
 });
 
 test("identical outputs across prompts are counted, and lost edits are not among them", () => {

@@ -38,7 +38,7 @@ export async function htmlReport(
     [
       "figures",
       "More figures",
-      markup`<div class="cards">${details(report).map((parts) => markup`<div class="card">${parts.map(partMarkup)}</div>`)}</div>`,
+      markup`<div class="cards">${details(report, 200).map((parts) => markup`<div class="card">${parts.map(partMarkup)}</div>`)}</div>`,
     ],
   ];
   const shown = sections.filter(([, , content]) => content);

@@ -5,7 +5,7 @@ import { distinct, groupBy } from "../grouping.js";
 import { aside, type Cell, type Part, type Tone } from "../parts.js";
 import { tooFewScenarios } from "./scores.js";
 
-const TONES: Record<NamedContrast["result"], Tone> = { better: "good", worse: "bad", inconclusive: "quiet" };
+const TONES: Record<NamedContrast["result"], Tone> = { higher: "good", lower: "bad", inconclusive: "quiet" };
 
 export function comparisonOutline({ by, runs, metrics, notes, contrasts }: Comparison): Part[] {
   const few = contrasts.filter(({ byScenario }) => byScenario?.length).map(({ scenarios }) => scenarios);
@@ -54,9 +54,9 @@ function rowsOf(contrast: NamedContrast): (Cell[] | string)[] {
       differenceText(contrast, unit),
       `${wins}/${ties}/${losses}`,
       pValue(pAdjusted),
-      { text: result, tone: TONES[result] },
+      { text: result, tone: unit === "scores" && result !== "inconclusive" ? "strong" : TONES[result] },
     ],
-    ...byScenario.map((one) => [`  ${one.scenario}`, differenceText(one, unit)]),
+    ...byScenario.filter(({ low }) => low !== null).map((one) => [`  ${one.scenario}`, differenceText(one, unit)]),
   ];
 }
 

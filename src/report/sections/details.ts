@@ -8,11 +8,11 @@ import type { Report } from "../report.js";
 import { lists, scoreContrasts, scores, tables } from "./scores.js";
 import { modelHeading, perGroup } from "./summary.js";
 
-/** All that follows the headline. A section with nothing to say is left out. */
-export function details(report: Report): Part[][] {
+/** All that follows the headline. A section with nothing to say is left out, and a list ends after `most` items. */
+export function details(report: Report, most = 12): Part[][] {
   const sections = [effects, tables, scores, scoreContrasts, lists, checks, samples, byTier, byTag];
   return [...sections, outOfScope, identical, failedByAll, usage, served]
-    .map((make) => make(report))
+    .map((make) => make(report, most))
     .filter((parts) => parts.length > 0);
 }
 
@@ -120,13 +120,12 @@ function identical(report: Report): Part[] {
   return section("Byte-identical outputs across prompts", { header: ["", "prompts", "identical"], rows, align: "llr" });
 }
 
-function failedByAll(report: Report): Part[] {
-  const most = 20;
+function failedByAll(report: Report, most: number): Part[] {
   const rows = report.failedByAll
     .slice(0, most)
     .map(({ scenario, verdicts }) => [scenario, verdicts.map(({ name, count }) => `${name} ${count}`).join(", ")]);
   const more = report.failedByAll.length - most;
-  const after = more > 0 ? [aside(`${more} more are in the JSON report.`)] : [];
+  const after = more > 0 ? [aside(`And ${more} more; --format json has them all.`)] : [];
   return section("Scenarios that every model fails", { header: ["", "verdicts"], rows }, ...after);
 }
 

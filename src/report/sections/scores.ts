@@ -63,29 +63,33 @@ export function tooFewScenarios(scenarios: number): string {
   const least = String(Math.min(1, 2 ** (1 - scenarios)));
   return (
     `${count(scenarios, "scenario")} can never give p below ${least}; it takes ${fewestDiffering(1)} to get below 0.05. ` +
-    "The interval beside a scenario is over its own samples, and speaks of that scenario alone."
+    "An interval beside one scenario, or a tier of one, is over its own samples and speaks of it alone."
   );
 }
 
-export function lists(report: Report): Part[] {
-  const most = 8;
+export function lists(report: Report, most: number): Part[] {
   return distinct(report.groups.flatMap((group) => Object.keys(group.lists))).flatMap((list) => {
     const rows = perGroup(report, (group) => {
       const items = Object.hasOwn(group.lists, list) ? (group.lists[list] ?? []) : [];
       const shown = items
         .slice(0, most)
         .map(({ scenario, name, count }) => [String(count), `${scenario}: ${name.slice(0, 200)}`]);
-      return items.length > most ? [...shown, ["", `and ${items.length - most} more, in the JSON report`]] : shown;
+      return items.length > most
+        ? [...shown, ["", `and ${items.length - most} more; --format json has them all`]]
+        : shown;
     });
-    return section(list.charAt(0).toUpperCase() + list.slice(1), { header: ["", "trials", ""], rows, align: "lr" });
+    return section(list.charAt(0).toUpperCase() + list.slice(1).replaceAll("-", " "), {
+      header: ["", "trials", ""],
+      rows,
+      align: "lr",
+    });
   });
 }
 
-/** Where each tier is one scenario, the scenarios' rows would only repeat the tiers'. */
+/** A tier of one scenario takes that scenario's interval. One of a few scenarios has none worth reading. */
 function contrastRows(overall: ScoreContrast, tiers: readonly ScoreContrast[]): Cell[][] {
-  const alone = new Set(
-    tiers.flatMap(({ byScenario }) => (byScenario?.length === 1 ? byScenario.map(({ scenario }) => scenario) : [])),
-  );
+  const onlyOf = ({ byScenario }: ScoreContrast) => (byScenario?.length === 1 ? byScenario[0] : undefined);
+  const alone = new Set(tiers.map((tier) => onlyOf(tier)?.scenario));
   return [
     [
       overall.metric.replace(/^score:/, ""),
@@ -94,16 +98,12 @@ function contrastRows(overall: ScoreContrast, tiers: readonly ScoreContrast[]): 
       pValue(overall.pAdjusted),
       overall.result,
     ],
-    ...tiers.map((one) => {
-      const only = one.byScenario?.length === 1 ? one.byScenario[0] : undefined;
-      return [
-        `  tier ${one.tier}${only ? `: ${only.scenario}` : ""}`,
-        differenceText(only ?? one, "scores"),
-        decimal(one.cliffsDelta),
-      ];
+    ...tiers.map((tier) => {
+      const shown = onlyOf(tier) ?? (tier.byScenario ? { ...tier, low: null } : tier);
+      return [`  tier ${tier.tier}`, differenceText(shown, "scores"), decimal(tier.cliffsDelta)];
     }),
     ...(overall.byScenario ?? [])
-      .filter(({ scenario }) => !alone.has(scenario))
+      .filter(({ scenario, low }) => low !== null && !alone.has(scenario))
       .map((one) => [`  ${one.scenario}`, differenceText(one, "scores")]),
   ];
 }
