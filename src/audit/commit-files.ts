@@ -11,20 +11,24 @@ export const GIT_MODES = { executable: "100755", link: "120000", submodule: "160
 
 /** The files of a commit, read from git's objects. The working tree and the index play no part. */
 export function commitFiles(root: string, commit: string): Source {
-  const entries = commitEntries(root, commit);
-  const has = (path: string): boolean => entries.get(path)?.mode.startsWith("100") ?? false;
+  let listed: Map<string, GitEntry> | undefined;
+  const entries = () => {
+    listed ??= commitEntries(root, commit);
+    return listed;
+  };
+  const has = (path: string): boolean => entries().get(path)?.mode.startsWith("100") ?? false;
   return {
-    list: () => [...entries.keys()].filter(has),
+    list: () => [...entries().keys()].filter(has),
     has,
     read(path) {
-      const entry = entries.get(path);
+      const entry = entries().get(path);
       if (entry && has(path)) {
         const bytes = askGit(root, "cat-file", ["blob", entry.id]);
         if (!bytes) return { reason: "is missing from git's objects" };
         return bytes.length > LIMITS.fileCharacters ? TOO_LARGE : asText(bytes);
       }
       const prefixes = path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"));
-      const blocked = prefixes.some((prefix) => entries.has(prefix));
+      const blocked = prefixes.some((prefix) => entries().has(prefix));
       return blocked ? { reason: "is, or lies under, a link, a submodule or a file in that commit" } : undefined;
     },
   };

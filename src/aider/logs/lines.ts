@@ -1,0 +1,90 @@
+import { closeSync, openSync, readSync } from "node:fs";
+
+const CHUNK = 64 * 1024;
+/** The rest of a longer line is dropped, so that a file with no line ends is not held whole. */
+const LONGEST_LINE = 2_000_000;
+const MOST_AHEAD = { lines: 50_000, characters: 8_000_000 };
+
+/** A file's lines, streamed, with a view of those to come. Line ends, a BOM and invalid bytes do no harm. */
+export class Lines {
+  /** How many have been taken. */
+  number = 0;
+  readonly #buffer = Buffer.allocUnsafe(CHUNK);
+  #file: number | undefined;
+  #decoder: InstanceType<typeof TextDecoder> | undefined;
+  #separator = "\n";
+  #ready: string[] = [];
+  #at = 0;
+  #unfinished = "";
+
+  constructor(path: string) {
+    this.#file = openSync(path, "r");
+  }
+
+  /** `undefined` past the end of the file, or too far ahead. */
+  peek(ahead = 0): string | undefined {
+    while (this.#at + ahead >= this.#ready.length) {
+      if (this.#file === undefined || (ahead > 0 && this.#isFull())) return undefined;
+      this.#fill(this.#file);
+    }
+    return this.#ready[this.#at + ahead];
+  }
+
+  take(): string | undefined {
+    const line = this.peek();
+    if (line === undefined) return undefined;
+    this.#at += 1;
+    this.number += 1;
+    return line;
+  }
+
+  takeMany(count: number): string[] {
+    return Array.from({ length: count }, () => this.take() ?? "");
+  }
+
+  /** How far ahead the first line is that passes the test; -1 if none within `most` does. */
+  find(test: (line: string) => boolean, from = 0, most = MOST_AHEAD.lines): number {
+    for (let ahead = from; ahead < most; ahead++) {
+      const line = this.peek(ahead);
+      if (line === undefined) break;
+      if (test(line)) return ahead;
+    }
+    return -1;
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
+  }
+
+  #isFull(): boolean {
+    let characters = 0;
+    for (let at = this.#at; at < this.#ready.length; at++) characters += this.#ready[at]?.length ?? 0;
+    return characters > MOST_AHEAD.characters || this.#ready.length - this.#at > MOST_AHEAD.lines;
+  }
+
+  #fill(file: number): void {
+    const bytes = this.#buffer.subarray(0, readSync(file, this.#buffer));
+    if (!this.#decoder) {
+      this.#decoder = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[bytes.subarray(0, 2).toString("hex")]);
+      if (bytes.includes("\r") && !bytes.includes("\n")) this.#separator = "\r";
+    }
+    const lines = this.#decoder.decode(bytes, { stream: bytes.length > 0 }).split(this.#separator);
+    lines[0] = this.#unfinished.length > LONGEST_LINE ? this.#unfinished : this.#unfinished + lines[0];
+    this.#unfinished = lines.pop() ?? "";
+    if (bytes.length === 0) {
+      this.close();
+      if (this.#unfinished !== "") lines.push(this.#unfinished);
+    }
+    this.#ready = this.#ready.slice(this.#at).concat(lines.map(bare));
+    this.#at = 0;
+  }
+}
+
+/** Files that were joined end to end have a BOM in the middle. One that starts a line of code is that code's. */
+function bare(line: string): string {
+  let end = line.length;
+  while (line.charCodeAt(end - 1) === 13) end -= 1;
+  const text = end === line.length ? line : line.slice(0, end);
+  return text.charCodeAt(0) === 0xfeff ? text.replace(/^\ufeff+(?=$|# aider chat|TO LLM)/, "") : text;
+}

@@ -1,0 +1,50 @@
+import type { Exchange, NearCommit } from "../aider/logs/exchange.js";
+import type { TextFiles } from "../edit/types.js";
+import { commitFiles } from "./commit-files.js";
+import { findCommit } from "./git.js";
+import { type Source, textFiles } from "./source.js";
+
+/** The files as they were, or may have been, when a reply was written. */
+export interface Past {
+  commit: string;
+  source: Source;
+  earlier: TextFiles[];
+  /** The user had no chance to change the files between the commit and the reply, or did not take it. */
+  isCertain: boolean;
+}
+
+/** The commits that a reply may have been written against, the likeliest first. None contradicts what Aider said. */
+export function* pastCommits(exchange: Exchange, root: string): Generator<Past> {
+  const { before, after, earlier = [] } = exchange.commits ?? {};
+  const find = (near: NearCommit | undefined, suffix = "") => {
+    const commit = near && findCommit(root, near.id + suffix);
+    return near && commit ? [{ commit, isSameTurn: near.isSameTurn }] : [];
+  };
+  // Aider commits a user's own changes before it edits, so the parent of its next commit is the better witness.
+  const found = [...find(after, "^"), ...find(before)];
+  const agree = found.length === 2 && found[0]?.commit === found[1]?.commit;
+  const ordered = found.toSorted((a, b) => Number(b.isSameTurn) - Number(a.isSameTurn));
+  for (const { commit, isSameTurn } of agree ? ordered.slice(0, 1) : ordered) {
+    const source = commitFiles(root, commit);
+    if (!fitsReport(exchange, source)) continue;
+    const older = [...earlier, ...(before ? [before.id] : [])].map((id) => textFiles(commitFiles(root, `${id}^`)));
+    yield { commit, source, earlier: older, isCertain: isSameTurn || agree };
+  }
+}
+
+/** Whether files could be those that Aider's report was about. It quotes them after writing the other blocks. */
+export function fitsReport({ failure }: Exchange, source: Source): boolean {
+  if (!failure) return true;
+  return failure.blocks.every(({ path, search, excerpt, hint }) => {
+    const text = source.read(path);
+    if (typeof text !== "string") return excerpt === undefined && hint === undefined;
+    if (failure.othersApplied || hint === "several-matches") return true;
+    const wouldMatch = search.trim() !== "" && `\n${text.replaceAll("\r\n", "\n")}`.includes(`\n${search}`);
+    return !wouldMatch && squeezed(text).includes(squeezed(excerpt ?? ""));
+  });
+}
+
+/** Logs lose line ends and trailing spaces, so text from them is compared with no whitespace at all. */
+export function squeezed(text: string): string {
+  return text.replace(/[\s\x85]+/g, "");
+}
