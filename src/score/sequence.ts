@@ -1,8 +1,7 @@
 import { mergeText } from "../edit/merge.js";
-import type { TextFiles } from "../edit/types.js";
 import { type Blobs, blobText } from "../record/blobs.js";
 import { changesBetween, type Tree, treeText, withText } from "../record/tree.js";
-import { analyze } from "./read-round.js";
+import { readAsBelieved } from "./believed.js";
 import type { JudgedRound } from "./rounds.js";
 import { type SentBlock, supersedes } from "./superseded.js";
 
@@ -31,11 +30,11 @@ export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs:
         standing.length === all.length &&
         round.delivery.effect !== "exact" &&
         round.delivery.effect !== "lenient");
-    const asBelieved = unreadable ? await readAsBelieved(round, sequence.files, blobs) : null;
-    if (unreadable && !asBelieved) sequence.unreadable ??= round.number;
+    const believed = await readAsBelieved(round, unreadable, sequence.files, rounds.slice(0, index), blobs);
+    if (unreadable && !believed) sequence.unreadable ??= round.number;
     const next = (files: Tree, blocks: number[]): Tree =>
-      asBelieved
-        ? carryOver(sequence.files, asBelieved, files, blobs)
+      believed
+        ? carryOver(believed.before, believed.after, files, blobs)
         : carryOver(round.before, meantBy(round, blocks, blobs), files, blobs);
     sequence.withSuperseded = next(sequence.withSuperseded, all);
     sequence.files = next(sequence.files, standing);
@@ -91,12 +90,4 @@ function meantBy(round: JudgedRound, blocks: number[], blobs: Blobs): Tree {
     );
   }
   return round.context.cutOff ? before : withText(before, analysis.extractOnly(blocks), blobs);
-}
-
-/** A model that takes its lost edits for landed quotes text that only the extracted files have. */
-async function readAsBelieved(round: JudgedRound, believed: Tree, blobs: Blobs): Promise<Tree | null> {
-  const differing: TextFiles = treeText(changesBetween(round.before, believed), blobs);
-  if (Object.keys(differing).length === 0) return null;
-  const { extracted } = await analyze({ ...round.context, files: { ...round.context.files, ...differing } });
-  return extracted && withText(believed, extracted, blobs);
 }

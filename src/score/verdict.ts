@@ -53,7 +53,8 @@ export async function judge(
       `An edit in round ${sequence.unreadable} stayed lost, and what it meant cannot be told.`,
     );
   }
-  const landed = sameButForDrift(sequence.files, final, tools.blobs);
+  // A file that Aider made under a mistaken name is no lost edit, once the edit has landed where it was meant.
+  const landed = sameButForDrift({ ...final, ...sequence.files }, final, tools.blobs);
   const meant = await run(landed ? final : sequence.files);
   if (meant.answer === "absent") return given("no-edit", "No reply holds an answer of the kind asked for.");
   if (meant.answer === "unreadable") return given("undetermined", "The answer cannot be read without evaluating it.");

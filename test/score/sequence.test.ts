@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { openBench } from "../support/bench.js";
+import {
+  block,
+  CART,
+  type Change,
+  cartProject,
+  changed,
+  LABEL,
+  missing,
+  QUANTITY,
+  WRONG_QUANTITY,
+} from "../support/cart.js";
+
+const { jobFor, play } = await openBench();
+const job = await jobFor(cartProject());
+
+const IMPORT = 'import { rate } from "./tax.js";';
+const USE_CONSTANT: Change = [LABEL[0], '  return count === 1 ? ONE : String(count).concat(" items");'];
+const declare = (text: string): string => block([IMPORT, `${IMPORT}\nconst ONE = "${text}";`]);
+
+test("a lost edit followed by prose is still known", async () => {
+  expect((await play(job, [block(missing(WRONG_QUANTITY)), "I see no fault."])).verdict).toBe("both");
+});
+
+test("a reply that starts again from the old file replaces what has landed, and does not add to it", async () => {
+  const first = declare("one") + block(USE_CONSTANT) + block(missing(QUANTITY));
+  const again = declare("1 item") + block(USE_CONSTANT) + block(QUANTITY);
+  const trial = await play(job, [first, again]);
+  expect(trial.final["src/cart.js"]?.match(/const ONE/g)).toHaveLength(2);
+  expect([trial.verdict, trial.firstVerdict]).toEqual(["format", "both"]);
+});
+
+test("a reply that does not know of a doubled file is read against the file as it was meant", async () => {
+  const doubled = block(["", changed(LABEL).trimEnd()]) + block(missing([IMPORT, IMPORT]));
+  const trial = await play(job, [doubled, block(QUANTITY)]);
+  expect(trial.final["src/cart.js"]?.length).toBeGreaterThan(2 * CART.length);
+  expect(trial.verdict).toBe("format");
+});
+
+test("a file made under a mistaken name is no lost edit once the edit has landed", async () => {
+  const limits = (name: string): string => block(["", "export const MOST = 99;"], name);
+  const replies = [
+    limits("src/limits.js (new file)") + block(missing(WRONG_QUANTITY)),
+    limits("src/limits.js") + block(WRONG_QUANTITY),
+  ];
+  const trial = await play(job, replies);
+  expect(Object.keys(trial.final)).toContain("src/limits.js (new file)");
+  expect([trial.verdict, trial.firstVerdict]).toEqual(["logic", "both"]);
+});
