@@ -14,7 +14,7 @@ import { type Facts, type Played, trueVerdicts } from "./truth.js";
 
 /** A verdict beside the truth. */
 export interface Attribution {
-  /** Two where the bytes allow either. */
+  /** More than one where the facts allow either. */
   truth: Verdict[];
   given: Verdict;
 }
@@ -56,6 +56,11 @@ export async function play(script: Script, scenario: ScenarioRef, bench: Bench):
   const rounds = playedRounds(recording, sent, script);
   const facts = await factsOf(script, scenario, bench);
   const firstEdit = script.asksFor ? 1 : 0;
+  const truth = await trueVerdicts(rounds, facts);
+  // `format` needs code that was extracted. Where a first attempt was owned to be unreadable, and was then replaced,
+  // the verdict rightly judges what replaced it. The miss is counted, as an undetermined first attempt.
+  const replaced = scoring.firstVerdict === "undetermined" && rounds.slice(firstEdit + 1).some(({ meant }) => meant);
+  const withoutFirst = replaced ? await trueVerdicts(rounds.slice(firstEdit + 1), facts) : [];
   const finding: Finding = {
     number: script.number,
     id: job.id,
@@ -69,7 +74,7 @@ export async function play(script: Script, scenario: ScenarioRef, bench: Bench):
     })),
     followUp: script.followUp,
     rounds: rounds.length,
-    verdict: { truth: await trueVerdicts(rounds, facts), given: scoring.verdict },
+    verdict: { truth: [...new Set([...truth, ...withoutFirst])], given: scoring.verdict },
     firstVerdict: { truth: await trueVerdicts(rounds.slice(0, firstEdit + 1), facts), given: scoring.firstVerdict },
     reason: scoring.reason,
   };
