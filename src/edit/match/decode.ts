@@ -15,7 +15,7 @@ interface Decoder {
   decode(reading: Reading): Reading;
 }
 
-const NUMBER = /^\s*(?:L|line )?\d+(?:\s*[|│:→] ?|[.)] |\t| |$)/i;
+const NUMBER = /^\s*(?:L|line )?\d+(?: *[|│:→] ?|[.)] |\t| |$)/i;
 const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", nbsp: "\u00a0" };
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "" };
 const MAX_DECODINGS = 24;
@@ -56,11 +56,11 @@ const DECODERS: Decoder[] = [
       lines.every((line) => /^[>│|]|^$/.test(line)) ? lines.map((line) => line.replace(/^(?:> ?|[│|])/, "")) : lines,
     ),
   },
-  { cause: "escaping", note: "The text is HTML-escaped.", decode: escaped(/<(?=.*&lt;)|&lt;.*<|&&/, unescapeHtml) },
+  { cause: "escaping", note: "The text is HTML-escaped.", decode: withoutEntities },
   {
     cause: "escaping",
     note: "Characters are written as their code points.",
-    decode: escaped(/[^\t -~]/, unescapeCodePoints),
+    decode: eachLine(unescapeCodePoints),
   },
   {
     cause: "escaping",
@@ -112,13 +112,15 @@ export function unnumber(lines: string[]): string[] {
 function withoutNumbers(reading: Reading): Reading {
   const numbered = reading.search.filter((line) => !isBlank(line));
   if (!numbered.every((line) => NUMBER.test(line))) return reading;
-  // New lines often go without a number, so only the separator that SEARCH uses is taken for one.
-  const separator = /\d\s*([|│:→.)])/.exec(NUMBER.exec(numbered[0] ?? "")?.[0] ?? "")?.[1];
-  const strip = (line: string) => {
-    const prefix =
-      NUMBER.exec(line)?.[0] ?? (separator && /[|│]/.test(separator) ? /^[\s+]*[|│] ?/.exec(line)?.[0] : "");
-    return prefix && (!separator || prefix.includes(separator)) ? line.slice(prefix.length) : line;
-  };
+  // Only the separator of the first line counts: code may start with a colon, and new lines often have no number.
+  const separator = /\d\s*([|│:→.)])|\d(\t)/
+    .exec(NUMBER.exec(numbered[0] ?? "")?.[0] ?? "")
+    ?.slice(1)
+    .join("");
+  const ending = !separator ? "(?: |$)" : separator === "\t" ? "(?:\\t|$)" : ` *[${separator}] ?`;
+  const number = separator && "|│".includes(separator) ? "(?:\\d+|[ +])" : "\\d+";
+  const prefix = new RegExp(`^ *(?:L|line )?${number}${ending}`, "i");
+  const strip = (line: string) => line.replace(prefix, "");
   return eachLine(strip)(reading);
 }
 
@@ -131,6 +133,18 @@ function withoutMarks(reading: Reading, mark: RegExp): Reading {
   const strip = (lines: string[], other: string) =>
     lines.filter((line) => line[0] !== other).map((line) => line.replace(mark, ""));
   return { search: strip(reading.search, "+"), replace: strip(reading.replace, "-") };
+}
+
+/** A REPLACE that has bare what SEARCH escapes was not escaped, and its entities are code. */
+function withoutEntities({ search, replace }: Reading): Reading {
+  const hidden = new Set(
+    search
+      .join("")
+      .match(/&(?:lt|gt|quot);/g)
+      ?.map(unescapeHtml),
+  );
+  const isBare = [...hidden].some((char) => replace.some((line) => line.includes(char)));
+  return { search: search.map(unescapeHtml), replace: isBare ? replace : replace.map(unescapeHtml) };
 }
 
 export function unescapeHtml(line: string): string {

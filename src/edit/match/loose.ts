@@ -1,5 +1,5 @@
 import type { Cause } from "../../record/vocabulary.js";
-import { indentOf, keyOf, type Line } from "../document.js";
+import { indentOf, keyOf, type Line, textsOf } from "../document.js";
 import type { Reading } from "../reply/edit.js";
 import { causesOf } from "./evidence.js";
 import { type Keyed, keyedFrom, keyedOf, type Link, type Location, locationOf, occurrences } from "./rows.js";
@@ -24,7 +24,16 @@ export function findLoosely(reading: Reading, lines: readonly Line[]): Location[
   if (found.length < 2 || found.length * search.keys.length > MAX_RANKED_LINES) return found.slice(0, 2).map(locate);
   let best: Location[] = [];
   let least = Number.POSITIVE_INFINITY;
+  const seen = new Map<string, number>();
   for (const first of found) {
+    // Two copies of one text already make a tie, so further copies need no ranking.
+    const around = lines.slice(
+      Math.max(0, (file.at[first] ?? 0) - 1),
+      (file.at[first + search.keys.length - 1] ?? 0) + 2,
+    );
+    const text = textsOf(around).join("\n");
+    seen.set(text, (seen.get(text) ?? 0) + 1);
+    if ((seen.get(text) ?? 0) > 2) continue;
     const location = locate(first);
     const cost = loosenessOf(location);
     if (cost < least) [best, least] = [[location], cost];

@@ -14,17 +14,30 @@ const MAX_TRIED = 2000;
 export function findReflowed(reading: Reading, lines: readonly Line[]): Location[] {
   const [search, file] = [keyedFrom(reading.search.map(keyOf)), keyedOf(lines)];
   const stream = streamOf(unwrapped(file.keys));
-  // SEARCH may start in the middle of a comment, where the file's marker is gone.
-  const inComment = streamOf(unwrapped([search.keys[0] ?? "", ...search.keys]).slice(1));
-  const plain = streamOf(unwrapped(search.keys));
-  const wanted =
-    inComment.text === plain.text || search.keys.length < 2 || stream.text.includes(plain.text) ? plain : inComment;
+  // What the file has lost at either end of SEARCH depends on the lines beyond it.
+  const [first = ""] = search.keys;
+  const beyond =
+    search.keys.length > 1
+      ? [
+          ["", ""],
+          [first, ""],
+          ["", ")"],
+        ]
+      : [
+          ["", ""],
+          ["", ")"],
+        ];
+  const variants = beyond.map(([before = "", after = ""]) =>
+    streamOf(unwrapped([before, ...search.keys, after]).slice(1, -1)),
+  );
+  const wanted = variants.find(({ text }) => stream.text.includes(text));
+  if (!wanted) return [];
   const found: Location[] = [];
   for (const offset of offsetsOf(wanted.text, stream.text)) {
-    const first = lineAt(stream, offset);
+    const line = lineAt(stream, offset);
     const end = offset + wanted.text.length;
-    if (stream.starts[first] !== offset || stream.starts[lineAt(stream, end)] !== end) continue;
-    found.push(locationOf(reading, lines, linksOf(search, wanted, file, stream, first)));
+    if (stream.starts[line] !== offset || stream.starts[lineAt(stream, end)] !== end) continue;
+    found.push(locationOf(reading, lines, linksOf(search, wanted, file, stream, line)));
     if (found.length > 1) break;
   }
   return found;

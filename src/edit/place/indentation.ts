@@ -118,7 +118,7 @@ function scaleOf(levels: readonly Level[], quotedStep: number | undefined, realS
     const previous = levels[at];
     return previous ? (widthOf(real) - widthOf(previous.real)) / (widthOf(quoted) - widthOf(previous.quoted)) : 0;
   });
-  const measured = ratios.filter((ratio) => Number.isFinite(ratio) && ratio > 0);
+  const measured = ratios.filter((ratio) => [0.25, 0.5, 1, 2, 4, (realStep ?? 1) / (quotedStep ?? 1)].includes(ratio));
   const [{ quoted = "", real = "" } = {}] = levels;
   const steps = quotedStep && realStep ? realStep / quotedStep : 1;
   // A step of 8 in a file of 4 is more often a continued line than another unit.

@@ -26,6 +26,8 @@ const STARTS_CODE =
   /^(?:(?:export |pub |async |public |static )*(?:function\*? ?\w+ ?\(|def \w+\(|class \w+.*[:{]$|func .*\{$|fn \w+|const \w+ =)|import [\w{*"].*[\w;"']$|from [\w.]+ import |package \w+;?$|#include )/;
 /** Repeats count here, so this is well above the limit on blocks. */
 const MAX_EDITS = 20 * LIMITS.blocks;
+/** How far apart two markers may stand, when one of them is in doubt. */
+const MAX_REACH = 300;
 
 /** Every edit that a text holds, in any format and in order. */
 export function scanReply(text: string, format: EditFormat, isKnown: (path: string) => boolean): Edit[] {
@@ -66,7 +68,7 @@ function step(scan: Scan, at: number): number {
     return end;
   }
   const close = scan.markers[at];
-  if (close?.role === "close" && close.wellFormed && scan.lead.some((text) => markerOn(text)?.role === "divider")) {
+  if (close?.role === "close" && close.wellFormed && scan.lead.slice(-MAX_REACH).includes("=======")) {
     const faults: Edit["faults"] = [{ cause: "markers", note: "The opening marker is missing." }];
     const readings: Edit["readings"] = [{ search: [], replace: scan.lead }];
     add(scan, { kind: "search-replace", name: undefined, readings, faults, broken: true, language: "" });
@@ -77,7 +79,7 @@ function step(scan: Scan, at: number): number {
 function opensBlock({ markers }: Scan, at: number): boolean {
   const marker = markers[at];
   if (marker?.role !== "open") return false;
-  return !marker.weak || markers.slice(at + 1, at + 300).some((later) => later?.role === "close");
+  return !marker.weak || markers.slice(at + 1, at + MAX_REACH).some((later) => later?.role === "close");
 }
 
 function takeBlock(scan: Scan, at: number, given?: FileName): number {

@@ -27,7 +27,12 @@ export function readSearchReplace(reply: MarkedLines, at: number): Marked {
   else damaged("The opening marker is missing.");
 
   let { end, next, closed, sure } = endOf(reply, at);
-  let dividers = indexesOf(reply, at, end, (marker) => marker.role === "divider" && !marker.weak);
+  let dividers = indexesOf(
+    reply,
+    at,
+    end,
+    (marker) => marker.role !== "open" && !marker.weak && !(marker.role === "close" && marker.wellFormed),
+  );
   if (dividers.length === 0) dividers = indexesOf(reply, at, end, (marker) => marker.role !== "open");
   if (dividers.length === 0 && closed) {
     // The closing marker stands where the divider belongs, and the new code follows it.
@@ -48,7 +53,7 @@ export function readSearchReplace(reply: MarkedLines, at: number): Marked {
   const between = (from: number, to: number) =>
     lines.slice(from + 1, to).map((line) => (shifted ? line.slice(margin.length) : line));
   if (margin !== "") damaged("The markers are indented.");
-  const isPlain = (index: number) => lines[index]?.trimEnd() === `${margin}=======`;
+  const isPlain = (index: number) => lines[index]?.trimEnd() === `${margin}=======` || markers[index]?.role === "close";
   // One divider too many, just before the end, is a slip unless it underlines a title of its own length.
   if (
     dividers.length > 1 &&

@@ -83,7 +83,9 @@ export function resolveBlock(workspace: Workspace, edit: Edit, choice: number): 
 /** Settles which line is the divider, by what the file holds. A hunk's readings all stay open. */
 function readingsFor(edit: Edit, document: Document): Attempt["readings"] {
   if (edit.kind === "hunk" || edit.readings.length === 1) return edit.readings;
-  const possible = edit.readings.filter(({ replace }) => !hasStrayDivider(replace));
+  const possible = edit.readings.filter(
+    ({ search, replace }) => search.includes("=======") || !hasStrayDivider(replace),
+  );
   const found = possible.find((reading) => findWholeLines([reading], document).length > 0);
   return [found ?? possible.find(({ search }) => search.length === 0) ?? edit.readings[0]];
 }
