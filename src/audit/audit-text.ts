@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../aider/logs/exchange.js";
 import { count } from "../record/plain-text.js";
 import { CAUSES, wordsOf } from "../record/vocabulary.js";
 import type { TerminalOptions } from "../report/paint.js";
@@ -43,35 +44,38 @@ function headline({ replies, blocks, failedBlocks, retries, total }: Audit): str
 }
 
 function groupTable({ groups }: Audit) {
+  const models = [...new Set(groups.map(({ model }) => model))];
+  const row = ({ format, replies, blocks, failedBlocks, retries }: Audit["groups"][number]): string[] => [
+    ...[format, whole(replies), whole(blocks), whole(failedBlocks)],
+    ...[whole(retries.replies), whole(tokensOf(retries)), dollars(retries.cost)],
+  ];
   return {
-    header: ["Model", "Format", "Replies", "Blocks", "Failed", "Retries", "Retry tokens", "Retry cost"],
-    align: "llrrrrrr",
-    rows: groups.map(({ model, format, replies, blocks, failedBlocks, retries }) => [
-      ...[model, format, whole(replies), whole(blocks), whole(failedBlocks)],
-      ...[whole(retries.replies), whole(tokensOf(retries)), dollars(retries.cost)],
-    ]),
+    header: ["Format", "Replies", "Blocks", "Failed", "Retries", "Retry tokens", "Retry cost"],
+    align: "lrrrrrr",
+    rows: models.flatMap((model) => [nameOf(model), ...groups.filter((group) => group.model === model).map(row)]),
   };
 }
 
 function causeTable({ groups }: Audit) {
-  const failing = groups.filter(({ failedBlocks }) => failedBlocks > 0);
   return {
-    header: ["Cause", "Certain", "Tentative", "Meaning"],
+    header: ["Cause", "Blocks", "Tentative", "Meaning"],
     align: "lrrl",
-    rows: failing.flatMap((group) => [
-      ...(failing.length > 1 ? [`${group.model}, ${group.format}`] : []),
-      ...causeRows(group),
-    ]),
+    rows: groups
+      .filter(({ failedBlocks }) => failedBlocks > 0)
+      .flatMap((group) => [`${nameOf(group.model)}, ${group.format}`, ...causeRows(group)]),
   };
 }
 
 function causeRows({ causes, unknownCauses }: Tally): string[][] {
   const rows = wordsOf(MEANINGS)
     .flatMap((cause) => (causes[cause] ? { cause, ...causes[cause] } : []))
-    .sort((a, b) => b.certain + b.tentative - a.certain - a.tentative)
-    .map(({ cause, certain, tentative }) => [cause, whole(certain), whole(tentative), MEANINGS[cause]]);
-  const unknown = ["unknown", "", "", `${count(unknownCauses, "block")} whose file the log does not show.`];
-  return unknownCauses > 0 ? [...rows, unknown] : rows;
+    .sort((a, b) => b.blocks - a.blocks)
+    .map(({ cause, blocks, tentative }) => [cause, whole(blocks), whole(tentative), MEANINGS[cause]]);
+  return unknownCauses > 0 ? [...rows, [UNKNOWN, whole(unknownCauses), "", "The log does not show the file."]] : rows;
+}
+
+function nameOf(model: string): string {
+  return model === UNKNOWN ? "A model that the log does not name" : model;
 }
 
 function notes({ causes, unknownCauses, inferredBlocks, latest }: Audit): string[] {

@@ -7,7 +7,7 @@ import { UserError } from "../record/errors.js";
 const READ_ONLY = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"];
 const MOST_OUTPUT = 1024 * 1024 * 1024;
 
-type Query = "cat-file" | "ls-files" | "ls-tree" | "rev-list" | "rev-parse";
+type Query = "cat-file" | "ls-files" | "ls-tree" | "rev-parse";
 
 /** Asks git about a user's repository, by commands that only read. `undefined` where git has no answer. */
 export function askGit(folder: string, query: Query, args: readonly string[], input = ""): Buffer | undefined {

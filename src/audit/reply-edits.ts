@@ -1,4 +1,4 @@
-import { type Exchange, TALKS_ONLY } from "../aider/logs/exchange.js";
+import { type Exchange, OPENS, TALKS_ONLY } from "../aider/logs/exchange.js";
 import { TooLargeError } from "../edit/limits.js";
 import type { Edit } from "../edit/reply/edit.js";
 import { splitReasoning } from "../edit/reply/reasoning.js";
@@ -12,24 +12,21 @@ export const LOSSES = {
   malformed: "Aider could not parse it",
   "file-mention": "Aider added a file that it names, and dropped its edits",
   "cut-off": "it reached the token limit",
-  "no-verdict": "Aider reported neither an edit nor a failure",
+  "no-verdict": "Aider neither applied it nor reported a failure",
 } as const;
 export type Loss = keyof typeof LOSSES;
 
-/** How many edits a logged reply holds, and why they were lost, if they were. */
+/** How many blocks a logged reply holds, and why its edits were lost, if they were. */
 export function editsOf(exchange: Exchange): { blocks: number; loss?: Loss } {
   const { failure, outcome, format, shown } = exchange;
-  const edits = scan(exchange);
-  const asked = { whole: "listing", udiff: "hunk" }[String(editFormatOf(exchange))] ?? "search-replace";
-  const isListed = ({ name }: Edit): boolean => name !== undefined || outcome === "applied";
-  const found = edits.filter((edit) => edit.kind === asked && (asked !== "listing" || isListed(edit))).length;
-  const blocks = Math.max(found, failure?.count ?? 0);
+  const blocks = Math.max(countBlocks(exchange), failure?.count ?? 0);
   if (failure) return { blocks, loss: failure.malformed === undefined ? "unmatched" : "malformed" };
-  const holdsEdit = blocks > 0 || edits.some(({ kind, name }) => kind !== "listing" && name);
-  if (!holdsEdit || TALKS_ONLY.includes(format)) return { blocks };
-  if (outcome === "file-mention" || outcome === "cut-off") return { blocks, loss: outcome };
-  // An LLM log reports no success.
-  return outcome === "none" && !shown ? { blocks, loss: "no-verdict" } : { blocks };
+  // An LLM log reports no success, so its silence means nothing.
+  if (outcome === "applied" || TALKS_ONLY.includes(format) || (outcome === "none" && shown)) return { blocks };
+  const holdsEdit = blocks > 0 || scan(exchange).some(({ kind, name }) => kind !== "listing" && name);
+  return holdsEdit
+    ? { blocks, loss: outcome === "cut-off" || outcome === "file-mention" ? outcome : "no-verdict" }
+    : { blocks };
 }
 
 export function questionOf(exchange: Exchange): Question {
@@ -42,13 +39,24 @@ function editFormatOf({ format }: Exchange): EditFormat {
   return (["diff-fenced", "udiff", "whole"] as const).find((name) => format.includes(name)) ?? "diff";
 }
 
-function scan(exchange: Exchange): Edit[] {
+/** Only those that Aider could have reported as failed: it does not see a block whose opening marker is wrong. */
+function countBlocks(exchange: Exchange): number {
+  const format = editFormatOf(exchange);
+  if (format === "udiff") return scan(exchange).filter(({ kind }) => kind === "hunk").length;
+  if (format === "whole") {
+    return scan(exchange).filter(({ kind, name }) => kind === "listing" && (name || exchange.outcome !== "none"))
+      .length;
+  }
+  const openings = (text: string): number => text.split("\n").filter((line) => OPENS.test(line)).length;
   const { draft, answer } = splitReasoning(exchange.reply);
-  const editsIn = (text: string) => scanReply(text, editFormatOf(exchange), (path) => exchange.editable.includes(path));
+  // When it streams, Aider acts on blocks in the reasoning too.
+  return openings(answer) || (exchange.outcome === "none" ? 0 : openings(draft));
+}
+
+function scan(exchange: Exchange): Edit[] {
+  const { answer } = splitReasoning(exchange.reply);
   try {
-    const edits = editsIn(answer);
-    // When it streams, Aider acts on blocks in the reasoning too.
-    return edits.length === 0 && exchange.outcome !== "none" ? editsIn(draft) : edits;
+    return scanReply(answer, editFormatOf(exchange), (path) => exchange.editable.includes(path));
   } catch (error) {
     if (error instanceof TooLargeError) return [];
     throw error;

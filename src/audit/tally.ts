@@ -33,8 +33,8 @@ export interface Tally {
   inferredBlocks: number;
   /** Replies, by why their edits were lost. */
   lostReplies: Record<Loss, number>;
-  /** Failed blocks, by cause. One block may have several. */
-  causes: Partial<Record<Finding["causes"][number], { certain: number; tentative: number }>>;
+  /** Failed blocks, by cause. One block may have several; `tentative` is a part of `blocks`. */
+  causes: Partial<Record<Finding["causes"][number], { blocks: number; tentative: number }>>;
   unknownCauses: number;
   retries: Spending;
   total: Spending;
@@ -58,8 +58,9 @@ export function addTo(tally: Tally, { blocks, loss, findings, isInferred, isRetr
   for (const { causes, tentative } of findings) {
     if (causes.length === 0) tally.unknownCauses += 1;
     for (const cause of causes) {
-      const counts = tally.causes[cause] ?? { certain: 0, tentative: 0 };
-      counts[tentative ? "tentative" : "certain"] += 1;
+      const counts = tally.causes[cause] ?? { blocks: 0, tentative: 0 };
+      counts.blocks += 1;
+      if (tentative) counts.tentative += 1;
       tally.causes[cause] = counts;
     }
   }

@@ -12,23 +12,27 @@ import {
 } from "./failure.js";
 import type { Lines } from "./lines.js";
 
+/** Where the log ends before it says what failed. */
+const UNREAD: Failure = { blocks: [], count: 0, othersApplied: false };
+
 /**
  * Takes the report that follows "did not conform". It echoes the model's text, and since September 2024 only its
  * first line is quoted, so its end is found by its own wording.
  */
-export function takeEcho(lines: Lines, replyLines: number): Failure {
+export function takeEcho(lines: Lines, reply: string): Failure {
   if (/^> (?:For more info see: )?https?:\S+\s*$/.test(lines.peek() ?? "")) lines.take();
   const first = lines.peek();
-  // The log ends here: Aider reported a failure, and what kind is not known.
-  if (!isQuoted(first)) return { blocks: [], count: 0, othersApplied: false };
+  if (!isQuoted(first)) return UNREAD;
   const opening = unquote(first);
   const isListed = UNMATCHED.test(opening) || FAILED_HUNK.test(opening);
   const allQuoted = isListed && isQuoted(lines.peek(1));
-  const length = isListed ? listLength(lines, allQuoted) : parseErrorLength(lines, replyLines);
-  const echo = lines.takeMany(length);
-  const text = echo.map((line, at) => (at === 0 || allQuoted || (!isListed && isQuoted(line)) ? unquote(line) : line));
-  const isCutOff = length === 1 && opening.startsWith("# ") && lines.peek() === undefined;
-  return readFailure(text) ?? (isCutOff ? { blocks: [], count: 0, othersApplied: false } : malformedReply(opening));
+  const isEcho = !isListed && reply.includes(opening.trim());
+  const echo = lines.takeMany(isListed ? listLength(lines, allQuoted) : isEcho ? parseErrorLength(lines, reply) : 1);
+  const text = echo.map((line, at) => (at === 0 || allQuoted || (isEcho && isQuoted(line)) ? unquote(line) : line));
+  const isCutOff = lines.peek() === undefined && !isEcho && !first.endsWith("  ");
+  return (
+    readFailure(text) ?? (isCutOff ? UNREAD : malformedReply(isEcho ? "The log ends before the reason." : opening))
+  );
 }
 
 function listLength(lines: Lines, allQuoted: boolean): number {
@@ -56,18 +60,13 @@ function listLength(lines: Lines, allQuoted: boolean): number {
   }
 }
 
-/** The echo is no longer than the reply. A report of another kind has one line. */
-function parseErrorLength(lines: Lines, replyLines: number): number {
-  const isEnd = (line: string): boolean => PARSE_ERROR.test(isQuoted(line) ? line.slice(2) : line);
-  const end = lines.find((line) => isEnd(line) || CHAT_START.test(line), 0, replyLines + 5);
-  if (end === -1)
-    return lines.peek(replyLines) === undefined && /^> (?!No filename)/.test(lines.peek() ?? "") ? rest(lines) : 1;
-  return isEnd(lines.peek(end) ?? "") ? end + 1 : end;
-}
-
-/** A log that is cut off inside the echo. */
-function rest(lines: Lines): number {
-  let length = 1;
-  while (lines.peek(length) !== undefined) length += 1;
-  return length;
+/** The echo is no longer than the reply. */
+function parseErrorLength(lines: Lines, reply: string): number {
+  const most = reply.split("\n").length + 5;
+  for (let ahead = 0; ahead < most; ahead++) {
+    const line = lines.peek(ahead);
+    if (line === undefined || CHAT_START.test(line)) return ahead;
+    if (PARSE_ERROR.test(isQuoted(line) ? line.slice(2) : line)) return ahead + 1;
+  }
+  return 1;
 }

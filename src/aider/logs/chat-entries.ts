@@ -1,7 +1,7 @@
 import { LIMITS } from "../../edit/limits.js";
 import { takeEcho } from "./chat-echo.js";
 import { CHAT_START, hasBreak, isOwnLine, isQuoted, isUserLine, NOT_CONFORMING, unquote } from "./chat-lines.js";
-import type { Failure } from "./exchange.js";
+import { type Failure, OPENS } from "./exchange.js";
 import type { Lines } from "./lines.js";
 
 export type Entry =
@@ -16,7 +16,6 @@ interface Cursor {
   hasBreaks: boolean | undefined;
 }
 
-const OPENS = /^<{5,9} SEARCH>?\s*$/;
 const CLOSES = /^>{5,9} REPLACE\s*$/;
 const FENCE = /^(?:`{3,}|~{3,})/;
 /** Aider lists the files that it asks about before the question. */
@@ -28,7 +27,7 @@ const LONGEST_LEAD = 200;
  */
 export function* chatEntries(lines: Lines): Generator<Entry> {
   const cursor: Cursor = { lines, hasBreaks: undefined };
-  let [afterBlank, replyLines] = [true, 0];
+  let [afterBlank, reply] = [true, ""];
   for (let line = lines.peek(); line !== undefined; line = lines.peek()) {
     const time = CHAT_START.exec(line)?.[1];
     const wasAfterBlank = afterBlank;
@@ -39,18 +38,21 @@ export function* chatEntries(lines: Lines): Generator<Entry> {
       if (time) yield { kind: "start", time };
     } else if (isUserLine(line) && (hasBreak(line) || !cursor.hasBreaks || lines.peek(1) === undefined)) {
       cursor.hasBreaks = hasBreak(line);
-      yield { kind: "user", text: line.slice(5).trimEnd() };
-      do lines.take();
-      while (isUserLine(lines.peek()));
+      let text = "";
+      while (isUserLine(lines.peek())) {
+        const typed = lines.take()?.slice(5).trim() ?? "";
+        text ||= typed;
+      }
+      yield { kind: "user", text };
     } else if (isQuoted(line) && (!wasAfterBlank || cursor.hasBreaks === undefined || startsMessages(cursor))) {
       const text = takeMessage(cursor);
-      if (NOT_CONFORMING.test(text)) yield { kind: "failure", failure: takeEcho(lines, replyLines) };
+      if (NOT_CONFORMING.test(text)) yield { kind: "failure", failure: takeEcho(lines, reply) };
       else yield { kind: "aider", text };
     } else {
       const start = lines.number + 1;
       const text = takeReply(cursor, wasAfterBlank);
       if (text === undefined) continue;
-      replyLines = lines.number - start + 1;
+      reply = text;
       // Before the first speaker there may be a title, or the end of a reply that was cut in two.
       if (cursor.hasBreaks !== undefined) yield { kind: "reply", text, line: start, isStripped: !cursor.hasBreaks };
     }

@@ -32,12 +32,18 @@ export function* readChatHistory(lines: Lines): Generator<Exchange> {
       if (chat.current) Object.assign(chat.current, { outcome: "failed", failure: entry.failure });
       if (entry.failure.othersApplied) chat.trail.edited();
     } else if (entry.kind === "user") {
+      // Aider logs what it hands from the architect to the editor as if the user had typed it.
+      if (chat.current?.format === "architect" && isStartOf(chat.current.reply, entry.text)) continue;
       chat.session.hearUser(entry.text);
       chat.trail.newTurn();
       chat.current = chat.usage = undefined;
     } else hearAider(chat, entry.text);
   }
   yield* chat.trail.finished(true);
+}
+
+function isStartOf(reply: string, line: string): boolean {
+  return reply.trimStart().split("\n", 1)[0]?.trim() === line.trim();
 }
 
 function hearReply(chat: Chat, { text, line, isStripped }: Entry & { kind: "reply" }): void {

@@ -69,6 +69,9 @@ export interface NearCommit {
   isSameTurn: boolean;
 }
 
+/** A line that Aider takes as the start of a SEARCH/REPLACE block. */
+export const OPENS = /^\s*<{5,9} SEARCH>?\s*$/;
+
 export const UNKNOWN = "unknown";
 /** The modes in which Aider applies nothing. */
 export const TALKS_ONLY = ["ask", "help", "context", "architect"];
