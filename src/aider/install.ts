@@ -11,6 +11,9 @@ import { type Aider, inspectAider, interpreterOf } from "./inspect.js";
 
 export const AIDER_VERSION = "0.86.2";
 
+/** Ends the installer when its input closes. Left running by a killed patchbench, it would write into the next install. */
+const WHILE_WE_LIVE = 'exec 3<&0; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" </dev/null';
+
 type Progress = (line: string) => void;
 
 /** The user's own Aider at `path`, or else patchbench's private one, which is installed on first use. */
@@ -80,7 +83,12 @@ export async function findPython(): Promise<string> {
 }
 
 async function installStep(program: string, args: string[], progress: Progress): Promise<void> {
-  const child = execa(program, args, { cwd: cachePath(), all: true, reject: false, detached: true, stdin: "ignore" });
+  const child = execa("sh", ["-c", WHILE_WE_LIVE, "sh", program, ...args], {
+    cwd: cachePath(),
+    all: true,
+    reject: false,
+    detached: true,
+  });
   const endGroup = ownGroup(child.pid);
   const started = Date.now();
   let latest = "";

@@ -25,7 +25,7 @@ const WORDS = "red tree house water light stone road field book door".split(" ")
 export async function probeContext(
   model: Model,
   endpoint: Endpoint,
-  signal = new AbortController().signal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<ContextProbe> {
   if (isScripted(model)) return { cut: false, sent: 0, counted: null };
   const protocol = PROTOCOL_BY_NAME[providerOf(model.id).protocol];

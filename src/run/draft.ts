@@ -5,6 +5,8 @@ import { UserError } from "../record/errors.js";
 import type { Job, Model } from "../record/job.js";
 import type { Manifest, Run } from "../record/run.js";
 import { scenarioId } from "../record/scenario.js";
+import { tooFewScenarios } from "../report/sections/scores.js";
+import { fewestDiffering } from "../report/statistics/significance.js";
 import { folderBlobs } from "../store/blob-folder.js";
 import { isRunFolder, readManifest } from "../store/manifest.js";
 import { findRun, openRun, RESULTS } from "../store/open.js";
@@ -111,6 +113,8 @@ function checkPlan({ scenarios, models, arms, samples, testLoop }: Plan, blobs: 
       `--test-loop does nothing where a scenario has no test.visible: ${untested.slice(0, 5).join(", ")}${untested.length > 5 ? " and others" : ""}.`,
     );
   }
+  if (scenarios.length < fewestDiffering(1) && scenarios.some(({ prompts }) => prompts.length > 1))
+    voice.warn(tooFewScenarios(scenarios.length));
   if (samples > 1 && models.some(({ temperature }) => temperature === 0)) {
     voice.warn(
       `At temperature 0 the ${samples} samples will be nearly alike, and say little more than one. Raise --temperature.`,

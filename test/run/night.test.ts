@@ -55,14 +55,11 @@ test("-j and a model's concurrency limit the requests in flight", async () => {
 });
 
 test("with one of three endpoints down for part of the run, the others finish and it is caught up", async () => {
-  const steady = await serve(async (chat) => {
-    // The other server is down until this one has answered all that it is asked.
-    if (steady.requests.length === 12) while (refused < 3) await sleep(10);
-    return rightAnswer(chat);
-  });
+  const steady = await serve();
   let refused = 0;
+  // It answers once, and is then down until the other server has had all its requests.
   const shaky = await serve((chat, { index }) => {
-    if (index === 0 || refused >= 3) return rightAnswer(chat);
+    if (index === 0 || (refused > 0 && steady.requests.length === 12)) return rightAnswer(chat);
     refused += 1;
     return failing(503);
   });
@@ -73,7 +70,7 @@ test("with one of three endpoints down for part of the run, the others finish an
   const { exitCode, stderr } = await patchbench([...RAW, "--samples", "6"], { cwd, env: steady.env });
   expect(stderr).toMatch(/openai\/shaky is set aside/);
   expect([exitCode, verdictsOf(await patchbenchJson(["report", "out"], { cwd }))]).toEqual([0, Array(18).fill("pass")]);
-  expect([steady.requests.length, shaky.requests.length]).toEqual([12, 9]);
+  expect([steady.requests.length, shaky.requests.length]).toEqual([12, 6 + refused]);
 });
 
 test("a refused key stops its model early, the others go on, and the exit code is 3", async () => {
