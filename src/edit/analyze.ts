@@ -5,7 +5,7 @@ import { checkSize, LIMITS } from "./limits.js";
 import type { Edit } from "./reply/edit.js";
 import { splitReasoning } from "./reply/reasoning.js";
 import { scanReply } from "./reply/scan.js";
-import type { Surroundings } from "./resolve/listing.js";
+import type { Surroundings } from "./resolve/purpose.js";
 import { resolveAll } from "./resolve/sequence.js";
 import { isKnown, targetOf } from "./resolve/target.js";
 import type { Outcome, Workspace } from "./resolve/workspace.js";

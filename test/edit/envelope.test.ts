@@ -57,6 +57,13 @@ describe("damaged markers are read through", () => {
     expect(await read(files, reply)).toMatchObject({ extracted: meant, causes: expect.arrayContaining(["markers"]) });
   });
 
+  test("a block with no end is not cut at a fence in its comment", async () => {
+    const text = lines("/*", "```", "f()", "```", "*/", "g();");
+    expect((await read({}, swap(block("a.js", "", text), ">>>>>>> REPLACE\n", ""))).extracted).toEqual({
+      "a.js": text,
+    });
+  });
+
   test("a block with no end does not swallow the next one", async () => {
     const reply =
       swap(good, ">>>>>>> REPLACE\n", "") + block("src/tax.js", files["src/tax.js"], "export const rate = 1;\n");
@@ -163,6 +170,15 @@ describe("a unified diff", () => {
     const reply = fenced("", "--- a.md\n+++ a.md\n@@ ... @@\n ```\n make\n ```\n-old\n+new\n", "diff");
     const { extracted } = await read({ "a.md": "```\nmake\n```\nold\n" }, reply, { format: "udiff" });
     expect(extracted).toEqual({ "a.md": "```\nmake\n```\nnew\n" });
+  });
+
+  test("may end inside a comment", async () => {
+    const reply =
+      ["a", "b"]
+        .map((name) => fenced("", `--- c.js\n+++ c.js\n@@ ... @@\n+// ${name}\n /** ${name}\n`, "diff"))
+        .join("") + fenced("", "@@ ... @@\n */ f();\n+g();\n", "diff");
+    const { extracted } = await read({ "c.js": "/** a\n*/\n/** b\n*/ f();\n" }, reply, { format: "udiff" });
+    expect(extracted).toEqual({ "c.js": "// a\n/** a\n*/\n// b\n/** b\n*/ f();\ng();\n" });
   });
 
   test("creates a file", async () => {

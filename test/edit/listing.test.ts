@@ -21,6 +21,7 @@ describe("a JavaScript listing", () => {
       `${IMPORT}\n${SUM}\nexport function label(count) { ... }\n\nexport function total(items) {\n  // unchanged\n}\n\n${ROUND}`,
       SUMMED,
     ],
+    ["with line numbers", SUM.replace(/^(?=.)/gm, (_, at) => `${SUM.slice(0, at).split("\n").length} | `), SUMMED],
     ["with a usage example after it", `${SUM}\nconsole.log(subtotal([]));\n`, SUMMED],
     ["that repeats itself", `${SUBTOTAL}\n${SUM}\n${SUM}`, SUMMED],
     ["with a new helper", `${HELPER}\n${SUM}`, swap(CART, SUBTOTAL, `${HELPER}\n${SUM}`)],

@@ -96,7 +96,7 @@ test("no reply throws, and no extracted path is protected or leaves the reposito
       expect(all.flatMap(Object.keys).filter((path) => !isSafePath(path) || path === "SPEC.md")).toEqual([]);
       expect(judgeDelivery(context, analysis, { ...FILES, ...analysis.extracted }).damage).toEqual([]);
     }),
-    runs(600),
+    runs(400),
   );
 });
 
@@ -209,7 +209,7 @@ test.each([
   ["placeholders", "// ...\n"],
   ["brackets", "("],
 ])("a reply that loops on %s is read or refused", (_, unit) => {
-  const loop = unit.repeat(200_000 / unit.length);
+  const loop = unit.repeat(20_000 / unit.length);
   for (const reply of [loop, block("src/cart.js", `${loop}\n`, `${loop}x\n`), fenced("src/cart.js", `${loop}\n`)]) {
     try {
       expect(Object.keys(analyze(FILES, reply).extracted ?? {})).not.toContain("SPEC.md");

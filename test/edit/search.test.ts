@@ -162,6 +162,42 @@ describe("a SEARCH with one honest reading is extracted", () => {
       ["empty-search"],
     ],
     [
+      "one line indented wrongly, which sets no example",
+      "a.py",
+      ACCOUNT,
+      lines(
+        "       if amount > LIMIT:",
+        '            raise ValueError("over the limit")',
+        "        self.balance -= amount",
+      ),
+      lines(
+        "       if amount > LIMIT:",
+        '            raise ValueError("over the limit")',
+        "        self.log()",
+        "        self.balance -= amount",
+      ),
+      swap(ACCOUNT, "self.balance -=", "self.log()\n        self.balance -="),
+      ["indentation"],
+    ],
+    [
+      "an underline as its first line",
+      "a.rst",
+      "Grammar\n=======\nold\n",
+      "=======\nold\n",
+      "=======\nnew\n",
+      "Grammar\n=======\nnew\n",
+      ["marker-in-content"],
+    ],
+    [
+      "diff marks, and only context in SEARCH",
+      "a.js",
+      "f();\ng();\n",
+      " f();\n g();\n",
+      " f();\n+if (a) {\n+  h();\n+}\n g();\n",
+      "f();\nif (a) {\n  h();\n}\ng();\n",
+      ["line-prefixes"],
+    ],
+    [
       "a comment for the text of an empty file",
       "a.smt2",
       "",
@@ -236,6 +272,13 @@ describe("nothing is guessed", () => {
       lines("export function subtotal(items) {", "  // ...", "  audit();", "  // ...", "}"),
     ],
     [
+      "when Python is nested wrongly, and REPLACE moves it",
+      "a.py",
+      "with a:\n    b()\n    c()\nd()\n",
+      "with a:\n    b()\n    c()\n    d()\n",
+      "  b()\n  c()\n  d()\n",
+    ],
+    [
       "when the lines to delete are not there",
       "a.js",
       CART,
@@ -293,6 +336,11 @@ describe("blocks in sequence", () => {
 
   test("a block that is sent in a loop is taken once", async () => {
     expect((await read({ "a.js": CART }, insert.repeat(700))).extracted).toEqual({ "a.js": inserted });
+  });
+
+  test("so is one that is sent again with a fault", async () => {
+    const again = block("a.js", "let sum = 0;\n", "let sum = 0;\nlet count = 0;\n");
+    expect((await read({ "a.js": CART }, insert + again)).extracted).toEqual({ "a.js": inserted });
   });
 
   test("a block that an earlier round applied is not applied again", async () => {

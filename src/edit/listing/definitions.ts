@@ -1,8 +1,8 @@
 import { type Language, languageOf } from "../../syntax/languages.js";
-import { indentOf, isBlank, keyOf, trimBlank } from "../document.js";
+import { indentOf, keyOf, trimBlank } from "../document.js";
 import { expandPlaceholders, newPlaceholder } from "../place/expand.js";
-import { stepOf } from "../place/indentation.js";
 import type { Span } from "../types.js";
+import { fit } from "./fit.js";
 import { mergeImports } from "./imports.js";
 import { isCallable, isDefinition, isStub, keyOfPiece, type Piece, type Source } from "./source.js";
 import { hasPlaceholders, isSameStatement, isWhole } from "./wholeness.js";
@@ -189,26 +189,6 @@ function replacePiece(old: Piece, piece: Piece, job: Job): Splice[] | undefined 
   const [before, after] = [file.texts.slice(start, old.end), upTo(piece.end)];
   const texts = newPlaceholder(before, after) === undefined ? after : expandPlaceholders(before, after);
   return texts && [{ start, end: old.end, texts }];
-}
-
-/** Moves lines to a margin, and to the file's unit of indentation. Lines inside a long string stay as they are. */
-function fit(texts: readonly string[], margin: string, { file, listing }: Job): string[] {
-  const own = indentOf(texts[0] ?? "");
-  const unitOf = (all: readonly string[]) =>
-    all.some((text) => text.startsWith("\t")) ? "\t" : " ".repeat(stepOf(all) ?? 0);
-  const [from, to] = [unitOf(listing.texts), unitOf(file.texts.slice(0, 2000))];
-  let quote: string | undefined;
-  let isDocumentation = false;
-  return texts.map((text, at) => {
-    const literal = quote !== undefined && !isDocumentation;
-    for (const [mark] of text.replace(/\\.|\/\/.*|^\s*(?:#|\/?\*).*/g, "").matchAll(/"""|'''|`/g)) {
-      if (!quote) isDocumentation = text.trimStart().startsWith(mark) && /:\s*$/.test(texts[at - 1] ?? "");
-      quote = quote === mark ? undefined : (quote ?? mark);
-    }
-    if (literal || isBlank(text) || !text.startsWith(own)) return text;
-    const indent = indentOf(text).slice(own.length);
-    return margin + (from && to ? indent.replaceAll(from, to) : indent) + text.trimStart();
-  });
 }
 
 function usesAny(piece: Piece, others: readonly Piece[]): boolean {

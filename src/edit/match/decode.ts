@@ -163,12 +163,12 @@ function unescapeCodePoints(line: string): string {
   );
 }
 
-/** Only the kinds of quote that SEARCH escapes, and only in a half that never has them bare. */
+/** Only the kinds of quote that SEARCH escapes, and only on a line that never has them bare. */
 function unescapeQuotes(reading: Reading): Reading {
   const marks = ['"', "'", "`", "$"].filter((mark) => reading.search.some((line) => line.includes(`\\${mark}`)));
   const decode = (lines: string[], mark: string) => {
-    const bare = lines.some((line) => line.replaceAll(`\\${mark}`, "").includes(mark));
-    return bare && lines !== reading.search ? lines : lines.map((line) => line.split(`\\${mark}`).join(mark));
+    const isBare = (line: string) => line.replaceAll(`\\${mark}`, "").includes(mark);
+    return lines.map((line) => (isBare(line) ? line : line.split(`\\${mark}`).join(mark)));
   };
   return both((lines) => marks.reduce(decode, lines))(reading);
 }

@@ -33,7 +33,7 @@ export function findSimilar(reading: Reading, { lines }: Document): Nearest | un
       const nearest = findNearest(decoded.reading, lines);
       return nearest ? [{ ...nearest, location: withDecoding(nearest.location, decoded, reading) }] : [];
     });
-  return found.sort((a, b) => flaws(a) - flaws(b))[0];
+  return found.sort((a, b) => Number(b.close) - Number(a.close) || flaws(a) - flaws(b))[0];
 }
 
 function firstFound(finders: (typeof findLoosely)[], readings: readonly Reading[], { lines }: Document): Location[] {

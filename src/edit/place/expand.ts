@@ -18,14 +18,18 @@ export function newPlaceholder(old: readonly string[], fresh: readonly string[])
 /** Whether writing the new lines as they are would put a placeholder where there was code. */
 export function displacesCode(old: readonly string[], fresh: readonly string[]): boolean {
   if (newPlaceholder(old, fresh) === undefined) return false;
-  return changesAround(old, fresh).some(
-    ({ start, end, from, to }) =>
-      newPlaceholder(old, fresh.slice(from, to)) !== undefined && old.slice(start, end).some(isWorthKeeping),
+  return (
+    isAdrift(old, fresh) ||
+    changesAround(old, fresh).some(
+      ({ start, end, from, to }) =>
+        newPlaceholder(old, fresh.slice(from, to)) !== undefined && old.slice(start, end).some(isWorthKeeping),
+    )
   );
 }
 
 /** The new lines with each placeholder swapped for the old lines that it stands for; `undefined` if that is unclear. */
 export function expandPlaceholders(old: readonly string[], fresh: readonly string[]): string[] | undefined {
+  if (isAdrift(old, fresh)) return undefined;
   const parts: (readonly string[])[] = [];
   let done = 0;
   for (const { start, end, from, to } of changesAround(old, fresh)) {
@@ -37,6 +41,20 @@ export function expandPlaceholders(old: readonly string[], fresh: readonly strin
   }
   const result = [...parts, fresh.slice(done)].flat();
   return depthOf(result) === depthOf(old) ? result : undefined;
+}
+
+/** A placeholder between lines that were neighbours, while code goes elsewhere: it may stand for that code. */
+function isAdrift(old: readonly string[], fresh: readonly string[]): boolean {
+  const changes = changesAround(old, fresh).map(({ start, end, from, to }) => ({
+    marked: newPlaceholder(old, fresh.slice(from, to)) !== undefined,
+    inner: start > 0 && end < old.length,
+    gone: old.slice(start, end).filter(isWorthKeeping).length,
+    added: fresh.slice(from, to).filter(isWorthKeeping).length,
+  }));
+  return (
+    changes.some(({ marked, inner, gone }) => marked && inner && gone === 0) &&
+    changes.some(({ marked, gone, added }) => !marked && gone > added + 1)
+  );
 }
 
 /** Blank lines mark no place, and a closing bracket marks one only at its own indentation. */

@@ -34,13 +34,14 @@ export function indenterFor(rows: readonly Row[], replace: readonly string[], fi
   const scale = scaleOf(levels, stepOf(written), tabs ? TAB : stepOf(around));
   // A line that is off by itself says nothing about the levels around it.
   const offsetOf = ({ quoted, real }: Level) => widthOf(real) - widthOf(quoted) * scale;
-  const usual = modeOf(levels.map(offsetOf));
+  const offsets = levels.map(offsetOf);
+  const usual = 2 * offsets.filter((offset) => offset === 0).length >= offsets.length ? 0 : modeOf(offsets);
   return (text, near) => {
     if (isBlank(text)) return text;
     const width = widthOf(indentOf(text));
     const distance = (level: Level) => {
       const gap = width - widthOf(level.quoted);
-      const stray = gap !== 0 && offsetOf(level) !== usual ? 2000 : 0;
+      const stray = offsetOf(level) === usual || (gap === 0 && level.row === near) ? 0 : gap === 0 ? 0.5 : 2000;
       return (stray + (gap >= 0 ? gap : 1000 - gap)) * 1e6 + Math.abs(level.row - near);
     };
     const level = levels.reduce((best, other) => (distance(other) < distance(best) ? other : best));
@@ -123,7 +124,7 @@ function scaleOf(levels: readonly Level[], quotedStep: number | undefined, realS
   const steps = quotedStep && realStep ? realStep / quotedStep : 1;
   // A step of 8 in a file of 4 is more often a continued line than another unit.
   const expected = quotedStep === 8 && widthOf(real) !== widthOf(quoted) * steps ? 1 : steps;
-  return measured.length === 0 || measured.includes(expected)
+  return measured.length === 0 || (quotedStep !== undefined && quotedStep === realStep) || measured.includes(expected)
     ? expected
     : measured.includes(1)
       ? 1

@@ -33,6 +33,6 @@ export interface Edit {
   lead: string;
   /** Where a hunk's header puts it, counted from 0. */
   line?: number | undefined;
-  /** A listing that stood between markers, or with no fence around it. */
-  wrapping?: "markers" | "none";
+  /** A listing that stood between markers, with no divider. */
+  wrapping?: "markers";
 }

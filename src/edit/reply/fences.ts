@@ -15,6 +15,8 @@ const AFTER_PROSE = /^([^`]*(?:`[^`]+`[^`]*)*?[:.\w]\s*)(`{3,})([\w+#-]+)\s*$/;
 const TAG = /^([ \t]*)<(source|code|pre|codeblock|sourcecode)(?: [^<>]*)?>([\w+#./ -]*)$/;
 const CLOSING = /^[ \t]*(?:`{3,}|~{3,}|<\/(?:source|code|pre|codeblock|sourcecode)>)\s*$/;
 const MAX_LENGTH = 400;
+/** Even, so that a longer run of fences counts as paired. */
+const MAX_COUNTED = 20;
 
 /** The fence that a line would open. */
 export function fenceOn(line: string): Fence | undefined {
@@ -71,7 +73,8 @@ export function readFenced(
       else return upTo(index, true, index + 1);
     } else if (inner?.mark === fence.mark && indentOf(line).length <= fence.indent.length) {
       if (isName(lines[index - 1] ?? "") && index - 1 > at) return upTo(index - 1, false, index - 1);
-      if (!prose && closersAhead(lines, index, fence, isName) % 2 === 1) return upTo(index, false, index);
+      if (!prose && depth === 0 && closersAhead(lines, index, fence, isName) % 2 === 1)
+        return upTo(index, false, index);
       depth++;
     } else if (!prose && depth === 0 && isClosedInline(line, fence)) {
       return upTo(index, true, index + 1, [line.trimEnd().replace(/`+$|<\/\w+>$/, "")]);
@@ -86,7 +89,7 @@ export function readFenced(
 }
 
 /** What would end the docstring or block comment that is open after this line. */
-function quoteAfter(line: string, open: string | undefined): string | undefined {
+export function quoteAfter(line: string, open: string | undefined): string | undefined {
   if (open === "*/") return line.includes("*/") ? undefined : open;
   if (line.split('"""').length % 2 === 0) return open ? undefined : '"""';
   return open ?? (/^\s*\/\*/.test(line) && !line.includes("*/") ? "*/" : undefined);
@@ -127,7 +130,7 @@ function opensBareFence(
 /** The fence lines between here and the next file. */
 function closersAhead(lines: readonly string[], at: number, fence: Fence, isName: (line: string) => boolean): number {
   let count = 0;
-  for (let index = at + 1; index < lines.length && count < 100; index++) {
+  for (let index = at + 1; index < lines.length && count < MAX_COUNTED; index++) {
     const line = lines[index] ?? "";
     if (fenceOn(line)?.mark !== fence.mark) continue;
     if (isName(lines[index - 1] ?? "")) break;

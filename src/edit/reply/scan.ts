@@ -9,6 +9,7 @@ import { endOfDiff, isMarkedCode, readHunks, startsDiff } from "./hunks.js";
 import { markerOn } from "./markers.js";
 import { nameInInfo, nameOnLine } from "./names.js";
 import { type MarkedLines, readSearchReplace } from "./search-replace.js";
+import { unfencedCode, withoutClosingProse } from "./unfenced.js";
 
 interface Scan extends MarkedLines {
   format: EditFormat;
@@ -22,8 +23,6 @@ interface Scan extends MarkedLines {
 }
 
 const PROSE_FILE = /^(?:.*\.)?(?:md|markdown|mdx|rst|txt)$/i;
-const STARTS_CODE =
-  /^(?:(?:export |pub |async |public |static )*(?:function\*? ?\w+ ?\(|def \w+\(|class \w+.*[:{]$|func .*\{$|fn \w+|const \w+ =)|import [\w{*"].*[\w;"']$|from [\w.]+ import |package \w+;?$|#include )/;
 /** Repeats count here, so this is well above the limit on blocks. */
 const MAX_EDITS = 20 * LIMITS.blocks;
 /** How far apart two markers may stand, when one of them is in doubt. */
@@ -47,7 +46,7 @@ export function scanReply(text: string, format: EditFormat, isKnown: (path: stri
     at = step(scan, at);
     checkSize("The reply", scan.edits.length, "or more blocks", MAX_EDITS);
   }
-  return scan.edits.length > 0 ? scan.edits : unfencedCode(scan);
+  return scan.edits.length > 0 ? scan.edits : unfencedCode(lines, isKnown);
 }
 
 /** Reads whatever starts on a line, and gives the line after it. */
@@ -186,32 +185,6 @@ function takeHunks(scan: Scan, lines: readonly string[], given: FileName | undef
   const previous = scan.edits.findLast((edit) => edit.kind === "hunk")?.name;
   const name = given ?? (previous && { text: previous.text, source: "previous" as const });
   for (const hunk of readHunks(lines, name)) add(scan, { ...hunk, kind: "hunk", language: "" });
-}
-
-/** A reply that is code from some line on, with no fence at all. */
-function unfencedCode(scan: Scan): Edit[] {
-  const named = scan.lines.findIndex((line) => scan.isKnown(line.trim()));
-  const start = scan.lines.findIndex((line) => line.length < 400 && STARTS_CODE.test(line));
-  const follows = named >= 0 && (named < start || (start < 0 && /^\s*[{([]/.test(scan.lines[named + 1] ?? "")));
-  if (!follows && start < 0) return [];
-  scan.lead = scan.lines.slice(0, follows ? named + 1 : start);
-  const replace = withoutClosingProse(trimBlank(scan.lines.slice(scan.lead.length)), false);
-  const faults: Edit["faults"] = [{ cause: "markers", note: "The code has no fence." }];
-  add(scan, {
-    kind: "listing",
-    wrapping: "none",
-    name: nameAbove(scan),
-    readings: [{ search: [], replace }],
-    faults,
-    language: "",
-  });
-  return scan.edits;
-}
-
-function withoutClosingProse(code: readonly string[], prose: boolean): string[] {
-  const isSentence = (line: string) =>
-    /^(?:[A-Z][a-z']*,? (?:[^\s=]+ ){2,}\S*[.:!]|(?:[-*]|\d+\.) [A-Z*`].*)$/.test(line);
-  return code.slice(0, code.findLastIndex((line) => !isBlank(line) && (prose || !isSentence(line))) + 1);
 }
 
 /** The name on the last line of prose. Inside a block's fence it may be one line further up. */

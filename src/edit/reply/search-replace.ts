@@ -1,7 +1,7 @@
 import type { Evidence } from "../../record/block.js";
 import { indentOf, isBlank, trimBlank } from "../document.js";
 import type { Edit, Reading } from "./edit.js";
-import { fenceOn, isClosingFence } from "./fences.js";
+import { fenceOn, isClosingFence, quoteAfter } from "./fences.js";
 import type { Marker } from "./markers.js";
 
 export type Marked = Pick<Edit, "kind" | "readings" | "faults" | "broken" | "wrapping"> & { next: number };
@@ -118,9 +118,23 @@ function endOf(reply: MarkedLines, at: number): End {
 
   const divider = indexesOf(reply, at, limit, (marker) => marker.role !== "open")[0] ?? at;
   let inner = 0;
+  let quote: string | undefined;
   for (let index = divider + 1; index < limit; index++) {
     const line = lines[index] ?? "";
-    if (fenceOn(line)?.info || (index === divider + 1 && fenceOn(line) && isClosingFence(lines[divider - 1] ?? "")))
+    quote = quoteAfter(line, quote);
+    // A fence that stands as an opening one does, or inside a comment, may be content.
+    const opens = !isBlank(lines[index + 1] ?? "") && (quote !== undefined || /^\s*$|:$/.test(lines[index - 1] ?? ""));
+    if (
+      opens &&
+      inner === 0 &&
+      isClosingFence(line) &&
+      lines.slice(index + 1, limit).filter(isClosingFence).length >= 2
+    )
+      inner++;
+    else if (
+      fenceOn(line)?.info ||
+      (index === divider + 1 && fenceOn(line) && isClosingFence(lines[divider - 1] ?? ""))
+    )
       inner++;
     else if (isClosingFence(line) && inner-- <= 0) return { end: index, next: index, closed: false, sure: true };
     else if (isClosingFence(line) && fenceOn(lines[divider + 1] ?? "")) {

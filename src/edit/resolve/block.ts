@@ -1,6 +1,6 @@
 import type { Evidence } from "../../record/block.js";
 import { type Document, isBlank, keyOf, newLine, replaceLines, sameTexts } from "../document.js";
-import { findWholeLines } from "../match/locate.js";
+import { findInsideLines, findSimilar, findWholeLines } from "../match/locate.js";
 import type { Edit, Reading } from "../reply/edit.js";
 import { pathsIn } from "../reply/names.js";
 import { cleanReplace } from "./apply.js";
@@ -86,7 +86,11 @@ function readingsFor(edit: Edit, document: Document): Attempt["readings"] {
   const possible = edit.readings.filter(
     ({ search, replace }) => search.includes("=======") || !hasStrayDivider(replace),
   );
-  const found = possible.find((reading) => findWholeLines([reading], document).length > 0);
+  const found =
+    possible.find((reading) => findWholeLines([reading], document).length > 0) ??
+    possible
+      .slice(0, 3)
+      .find((reading) => findInsideLines([reading], document).length > 0 || findSimilar(reading, document)?.close);
   return [found ?? possible.find(({ search }) => search.length === 0) ?? edit.readings[0]];
 }
 

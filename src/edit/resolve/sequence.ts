@@ -1,13 +1,16 @@
 import type { Evidence } from "../../record/block.js";
 import type { EditFormat } from "../../record/vocabulary.js";
-import { type Document, printDocument } from "../document.js";
+import { type Document, printDocument, textsOf } from "../document.js";
 import { checkSize, LIMITS } from "../limits.js";
+import { substanceOf } from "../listing/lines.js";
 import { findExactly } from "../match/locate.js";
 import { occurrences } from "../match/rows.js";
 import type { Edit } from "../reply/edit.js";
 import type { TextFiles } from "../types.js";
 import { resolveBlock } from "./block.js";
-import { resolveListing, type Surroundings } from "./listing.js";
+import { changedSpan } from "./change.js";
+import { resolveListing } from "./listing.js";
+import type { Surroundings } from "./purpose.js";
 import { currentOf, type Outcome, originalOf, textIn, type Workspace } from "./workspace.js";
 
 export interface Resolved {
@@ -41,6 +44,7 @@ export function resolveAll(
 ): Resolved {
   const workspace: Workspace = { ...start, changed: new Map() };
   const sent = new Map<string, Sent>();
+  const inserted = new Set<string>();
   let searched = 0;
   const outcomes = edits.map((edit) => {
     const key = JSON.stringify([edit.kind, edit.name?.text, edit.line, edit.readings[0]]);
@@ -52,7 +56,9 @@ export function resolveAll(
       edit.kind === "listing"
         ? resolveListing(workspace, edit, around)
         : resolveBlock(workspace, edit, choices?.get(edit) ?? 0);
-    const outcome = found && { ...found, evidence: [...envelopeOf(workspace, edit, found), ...found.evidence] };
+    const once =
+      found && isInsertedAgain(workspace, found, inserted) ? repeatOf(workspace, found, found.document) : found;
+    const outcome = once && { ...once, evidence: [...envelopeOf(workspace, edit, once), ...once.evidence] };
     if (outcome?.path) {
       searched += workspace.originals.get(outcome.path)?.lines.length ?? 0;
       checkSize("The reply", searched, "or more lines to search, over all its blocks", LIMITS.searchedLines);
@@ -75,6 +81,19 @@ function isRepeat(workspace: Workspace, { outcome, left, times }: Sent): boolean
   if (outcome.match === null || outcome.match === "empty") return current === left;
   if (times < findExactly(outcome.search, originalOf(workspace, outcome.path)).length) return false;
   return current === left || findExactly(outcome.replace, current).length > 0;
+}
+
+/** The same new lines at the same place, from a block that is worded or damaged differently. Notes them if not. */
+function isInsertedAgain(workspace: Workspace, { path, document, match }: Outcome, inserted: Set<string>): boolean {
+  if (!path || !document || match === null) return false;
+  const old = new Set(currentOf(workspace, path).lines.filter(({ origin }) => origin < 0));
+  const added = substanceOf(textsOf(document.lines.filter((line) => line.origin < 0 && !old.has(line))));
+  if (added.length === 0) return false;
+  const key = JSON.stringify([path, changedSpan(workspace, path, document).start, added.toSorted()]);
+  const grows = document.lines.length >= currentOf(workspace, path).lines.length + added.length;
+  const again = grows && inserted.has(key);
+  inserted.add(key);
+  return again;
 }
 
 function repeatOf(workspace: Workspace, outcome: Outcome, left: Document | undefined): Outcome {

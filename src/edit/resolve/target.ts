@@ -22,7 +22,8 @@ const MAX_SEARCHED = 50;
 /** `creates`: the edit could start a new file, so a name that is only like an old one is taken at its word. */
 export function targetOf(name: FileName | undefined, creates: boolean, { context, changed }: Workspace): Target {
   const fault = (note: string): Evidence[] => [{ cause: "filename", note }];
-  if (!name) return { path: undefined, known: false, evidence: fault("The block names no file.") };
+  const inheritsBan = name?.source === "previous" && protectionOf(context, name.text) !== undefined;
+  if (!name || inheritsBan) return { path: undefined, known: false, evidence: fault("The block names no file.") };
   const given = name.text.replaceAll("\\", "/").replace(/^(?:\.\/)+/, "");
   const written = name.decorated ?? (given === name.text ? undefined : name.text);
   const decorated = written && context.format !== "raw" ? fault(`The name is written as "${written}".`) : [];
