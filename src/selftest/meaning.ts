@@ -14,18 +14,15 @@ export function withChanges(files: Tree, changes: readonly Change[], blobs: Blob
 }
 
 /** How a file's lines are reduced before they are compared. */
-export type Reading = (lines: string[]) => string[];
+export type Reading = (lines: string[], path: string) => string[];
 
-/**
- * Whether every meant file is on disk, give or take drift: line ends, blank lines and stray files.
- * A first line that only names the file may be taken for its label or for its text, so it is left out.
- */
+/** Whether every meant file is on disk, give or take drift: line ends, blank lines and stray files. */
 export function landed(disk: Tree, meant: Tree, reading: Reading, blobs: Blobs): boolean {
   return Object.entries(meant).every(([path, { blob }]) => {
     if (disk[path]?.blob === blob) return true;
     const [written, wanted] = [disk, meant].map((tree) => {
       const lines = shownLines(textOf(tree, path, blobs)).filter((line) => !isBlank(line));
-      return reading(lines.filter((line) => line !== `# ${path}` && line !== `// ${path}`)).join("\n");
+      return reading(lines, path).join("\n");
     });
     return written === wanted;
   });

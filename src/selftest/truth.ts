@@ -18,12 +18,18 @@ export interface Facts {
 
 /**
  * The verdicts that are true of these rounds, from what was meant and what is on disk. Nothing here reads a reply.
- * There are two where the files differ from those meant only in the whitespace around lines: that may count as landed
- * or as lost.
+ * There are two where the files differ from those meant only in the whitespace around lines, or in a comment that
+ * names the file: that may count as landed or as lost.
  */
 export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Promise<Verdict[]> {
   const ordered: Reading = (lines) => (facts.raw ? lines.toSorted() : lines);
-  const trimmed: Reading = (lines) => ordered(lines.map((line) => line.trim()));
+  const trimmed: Reading = (lines, path) => {
+    const code = lines.filter((line) => line !== `# ${path}` && line !== `// ${path}`);
+    return ordered(
+      code.map((line) => line.trim()),
+      path,
+    );
+  };
   return [...new Set([await verdictBy(ordered, rounds, facts), await verdictBy(trimmed, rounds, facts)])];
 }
 
