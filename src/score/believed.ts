@@ -29,9 +29,11 @@ export async function readAsBelieved(
   const stale = blocks.some(({ causes }) => causes.includes("stale"));
   let loose: Belief | undefined;
   for (const before of [meant, ...(stale ? earlier.map((each) => each.before).reverse() : [])]) {
-    const differing = treeText(changesBetween(round.before, before), blobs);
+    const differing = changesBetween(round.before, before);
     if (Object.keys(differing).length === 0) continue;
-    const reading = await analyze({ ...round.context, files: { ...round.context.files, ...differing } });
+    const same = Object.entries(round.context.files).filter(([path]) => !Object.hasOwn(differing, path));
+    const files = { ...Object.fromEntries(same), ...treeText(differing, blobs) };
+    const reading = await analyze({ ...round.context, files });
     if (!reading.extracted) continue;
     const belief = { before, after: withText(before, reading.extracted, blobs) };
     if (reading.blocks.every(fitsState)) return belief;
