@@ -28,10 +28,11 @@ export async function benchReport(): Promise<ReportBenchmark> {
   try {
     const [small, large] = [writeRun(scratch, 1000), writeRun(scratch, 10_000)];
     const text = await scaling(small, large, (folder) => textReport(buildReport(openRun(folder))));
-    const html = await scaling(small, large, async (folder) =>
-      writeFileSync(join(folder, "report.html"), await htmlReport(openRun(folder))),
-    );
-    const page = await timePage(join(large, "report.html"));
+    const html = await scaling(small, large, writePage);
+    // Only for the page: long replies take it to its limit on detail, and would flatter the ratios.
+    const wordy = writeRun(scratch, 10_000, 5000);
+    await writePage(wordy);
+    const page = await timePage(join(wordy, "report.html"));
     return { text, html, page, passed: text.ratio <= MOST_RATIO && html.ratio <= MOST_RATIO };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -39,20 +40,24 @@ export async function benchReport(): Promise<ReportBenchmark> {
 }
 
 /** Two models, two arms and five samples, so that it is the scenarios that grow. */
-function writeRun(scratch: string, trials: number): string {
+function writeRun(scratch: string, trials: number, wordiness = 1): string {
   const random = seeded(trials);
   const verdicts: Verdict[] = ["pass", "pass", "pass", "pass", "pass", "format", "logic", "both"];
   return syntheticRun({
-    folder: join(scratch, String(trials)),
+    folder: join(scratch, `${trials}-${wordiness}`),
     scenarios: trials / 20,
     models: ["scripted/a", "scripted/b"],
     arms: ["aider:diff", "aider:udiff"],
     samples: 5,
     result: ({ scenario }) => ({
       verdict: verdicts[Math.floor(random() * verdicts.length)] ?? "pass",
-      text: ` ${scenario}`,
+      text: ` ${scenario}`.repeat(scenario < 100 ? wordiness : 1),
     }),
   }).folder;
+}
+
+async function writePage(folder: string): Promise<void> {
+  writeFileSync(join(folder, "report.html"), await htmlReport(openRun(folder)));
 }
 
 async function scaling(

@@ -33,7 +33,7 @@ export function conclusionOf(
   // Scenarios that were picked for failing in one format would flatter any other.
   if (formats.size < 2 || selected) return { ...plain, sentence: `${costOfTool(rows)}.` };
   const best = bestFormat(formats);
-  if (!best) return { ...plain, sentence: `${costOfTool(rows)}; which edit format is best is inconclusive.` };
+  if (!best) return { ...plain, sentence: `${costOfTool(rows)}; between the edit formats the result is inconclusive.` };
   const id = manifest.models.find(({ name }) => name === model)?.id ?? model;
   const name = /^[a-z][\w./:-]*\w$/i.test(id) ? id : JSON.stringify(id);
   return {

@@ -50,23 +50,20 @@ function differingLines({ line, file, search }: Evidence): string[] {
 
 function nearestText(block: Block | ReadBlock): string[][] {
   if (block.match !== "none" || !("nearest" in block) || !block.nearest) return [];
-  const excerpt = (label: string, text: string): string[] => {
-    const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-    const more = lines.length - MOST_NEAREST_LINES;
+  const linesOf = (text: string): string[] => text.replace(/\r?\n$/, "").split(/\r?\n/);
+  const [file, search] = [linesOf(block.nearest.text), linesOf(block.search)];
+  const differs = search.findIndex((line, at) => line !== file[at]);
+  const from = Math.max(0, Math.min(differs - 2, Math.max(file.length, search.length) - MOST_NEAREST_LINES));
+  const excerpt = (label: string, lines: readonly string[]): string[] => {
+    const more = lines.length - from - MOST_NEAREST_LINES;
     const shown = lines
-      .slice(0, MOST_NEAREST_LINES)
+      .slice(from, from + MOST_NEAREST_LINES)
       .map((line) => visible(line.length > 200 ? `${line.slice(0, 200).toWellFormed()}…` : line));
     return [...shown, ...(more > 0 ? [`… and ${more} more`] : [])].map((line, at) =>
       `  ${(at === 0 ? label : "").padEnd(8)}${line}`.trimEnd(),
     );
   };
-  return [
-    [
-      `Nearest text, line ${block.nearest.line}:`,
-      ...excerpt("file", block.nearest.text),
-      ...excerpt("SEARCH", block.search),
-    ],
-  ];
+  return [[`Nearest text, line ${block.nearest.line + from}:`, ...excerpt("file", file), ...excerpt("SEARCH", search)]];
 }
 
 /** One mark for each character that cannot be seen, so that columns stay where they are. */

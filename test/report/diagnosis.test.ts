@@ -68,3 +68,11 @@ test("without two lines to compare it gives the notes and the nearest text, and 
     "  What it meant cannot be told.",
   ]);
 });
+
+test("of a long block it shows the lines around the first difference", () => {
+  const lines = Array.from({ length: 40 }, (_, at) => `line ${at + 1}`);
+  const read = { ...block, search: lines.toSpliced(20, 1).join("\n"), nearest: { line: 1, text: lines.join("\n") } };
+  expect(describeBlock(read, 0, 1)).toMatch(
+    /Nearest text, line 19:\n {2}file {4}line 19\n.*line 21\n.*SEARCH {2}line 19\n +line 20\n +line 22/s,
+  );
+});

@@ -89,7 +89,9 @@ function remarks({
       );
     }
     if (needed.scenarios)
-      said.push(`A real difference of this size would need about ${needed.scenarios} scenarios to show.`);
+      said.push(
+        `A real difference of this size would need about ${Number(needed.scenarios.toPrecision(2))} scenarios to show.`,
+      );
     else if (wins + losses >= needed.differing)
       said.push("Wins and losses cancel out; more scenarios would narrow the interval.");
   }

@@ -152,9 +152,9 @@ function usage(report: Report): Part[] {
 
 /** Only what the names of the model and the arm do not already tell. */
 function served(report: Report): Part[] {
-  const rows = perGroup(report, ({ model, arm, editFormats, servedModels }) => {
+  const rows = perGroup(report, ({ model, scripted, arm, editFormats, servedModels }) => {
     const chosen = editFormats.some((format) => format !== "raw" && arm !== `aider:${format}`);
-    const renamed = servedModels.some((name) => name !== model && !model.endsWith(`/${name}`));
+    const renamed = !scripted && servedModels.some((name) => name !== model && !model.endsWith(`/${name}`));
     return chosen || renamed ? [[editFormats.join(", "), shortList(servedModels, 4) || NONE]] : [];
   });
   return section("Edit formats and models in use", { header: ["", "edit format", "the server answered as"], rows });

@@ -14,6 +14,7 @@ export function round(
   /** @type {(text: string | null, instead: string) => HTMLElement} */
   const changes = (text, instead) => (text ? diff(text) : element("p", { class: "empty" }, instead));
   const checks = extractedChecks ? `: passes ${extractedChecks.passed} of ${extractedChecks.total} checks` : "";
+  const firstAtFault = blocks.find(({ landed, evidence }) => !landed || evidence.length > 0);
   const wrote = tool === "raw" ? "What was put in place" : "What Aider wrote";
   const panes =
     meant === written
@@ -31,14 +32,17 @@ export function round(
     reasoning && folded("Reasoning", plain(reasoning)),
     blocks.length > 0 ? folded("Reply", plain(reply)) : pane("Reply", plain(reply)),
     aiderOutput?.trim() && folded("What Aider said", plain(aiderOutput)),
-    blocks.map(block),
+    blocks.map((one) => block(one, one === firstAtFault || one.match === "none")),
     damage.map((sentence) => element("p", { class: "note" }, sentence)),
     element("div", { class: "columns" }, panes),
   );
 }
 
-/** @param {import("../page-trial.js").PageBlock} block */
-function block({ diagnosis, landed, match, search, replace, nearest, evidence, differing }) {
+/**
+ * @param {import("../page-trial.js").PageBlock} block
+ * @param {boolean} open
+ */
+function block({ diagnosis, landed, match, search, replace, nearest, evidence, differing }, open) {
   const [title = ""] = diagnosis.split("\n");
   const real = nearest?.text ?? (match === "exact" || match === "ambiguous" ? search : undefined);
   const notes = evidence.map(({ note, file, search: quoted }) =>
@@ -53,7 +57,7 @@ function block({ diagnosis, landed, match, search, replace, nearest, evidence, d
   );
   return element(
     "details",
-    landed && match === "exact" && evidence.length === 0 ? { class: "block" } : { class: "block", open: "" },
+    open ? { class: "block", open: "" } : { class: "block" },
     element(
       "summary",
       {},
