@@ -59,12 +59,8 @@ export class MutantOrder {
   next(): Candidate | undefined {
     const turn = ({ tried, kept }: Source): number => 2 * tried - kept;
     for (const source of this.sources.toSorted((a, b) => turn(a) - turn(b))) {
-      const { path, text } = source;
-      source.left ??= shuffled(
-        mutants(path, text, this.syntax),
-        this.seed,
-        (each) => `${each.line}${each.description}`,
-      );
+      const { path } = source;
+      source.left ??= shuffled(mutantsOf(source, this.syntax), this.seed, (each) => `${each.line}${each.description}`);
       const mutant = source.left.pop();
       if (!mutant) continue;
       source.tried += 1;
@@ -80,6 +76,12 @@ export class MutantOrder {
     source.kept += 1;
     source.left = source.left?.filter((mutant) => mutant.line !== line);
   }
+}
+
+/** Rust keeps unit tests at the end of the file that they test. */
+function mutantsOf({ path, text }: Source, syntax: Syntax): Mutant[] {
+  const tests = text.split("\n").findIndex((line) => line.startsWith("#[cfg(test)]"));
+  return mutants(path, text, syntax).filter(({ line }) => tests === -1 || line <= tests);
 }
 
 function shuffled<Item>(items: Item[], seed: number, nameOf: (item: Item) => string): Item[] {

@@ -29,6 +29,8 @@ export interface MutateOrder extends TestOptions {
 
 /** For each scenario that is asked for. */
 const MOST_TRIES = 25;
+/** By then the fault is the tests', such as flakiness, and every other bug would be refused for it too. */
+const MOST_INVALID = 3;
 
 /** Plants small bugs, and writes a repair scenario for each that the tests catch. It may find fewer than asked. */
 export async function* plantBugs(
@@ -50,7 +52,7 @@ export async function* plantBugs(
   }
   const shelf = join(order.out, "repos", `${basename(order.repo)}-${treeId(files).slice(0, 8)}`);
   const unshelve = shelve(shelf, files, executor.blobs);
-  let kept = 0;
+  let [kept, invalid] = [0, 0];
   try {
     for (let tries = 0; kept < order.count && tries < MOST_TRIES * order.count; tries += 1) {
       const candidate = candidates.next();
@@ -64,8 +66,12 @@ export async function* plantBugs(
       const start = pick(broken, (each) => each === path);
       const draft = repairOf(candidate, run, workspace, `../repos/${basename(shelf)}`, start);
       const written = await writeDraft(draft, folderOf(kept + 1), executor);
-      // Every other bug would be refused for the same reason.
-      if (!written.valid) throw new UserError(`The scenario is not valid: ${written.problems.join("\n")}`);
+      if (!written.valid) {
+        note(`Its scenario is not valid: ${written.problems.join("\n")}`);
+        invalid += 1;
+        if (invalid === MOST_INVALID) break;
+        continue;
+      }
       candidates.keep(candidate);
       kept += 1;
       yield written;

@@ -61,13 +61,20 @@ async function create(name: string | undefined, options: Options): Promise<void>
   const written = await printFindings(scenariosFor(name, options), options.format, "FAULT");
   const [first] = written;
   if (!first) {
-    note("The tests caught no bug. Do they run the repository's files, and not a copy that was built or installed?");
+    note(
+      "No planted bug gave a scenario. Do the tests run the repository's files, and not a copy that was built or installed?",
+    );
   } else if (!first.valid) {
+    if (!options.setup && /not found|No module named|Cannot find (module|package)/.test(first.problems.join())) {
+      note(
+        'The tests run on a copy, without your installed packages. To install them, add --setup, as in --setup "npm ci".',
+      );
+    }
     note(
       options.keepInvalid ? `Wrote ${first.path}.` : "Nothing was written. --keep-invalid keeps it, to mend by hand.",
     );
   } else {
-    if (written.length < (options.mutate ?? 1)) warn(`The tests caught only ${count(written.length, "bug")}.`);
+    if (written.length < (options.mutate ?? 1)) warn(`Only ${count(written.length, "bug")} gave a scenario.`);
     const path = options.mutate ? dirname(first.path) : first.path;
     if (options.fromCommit) note("spec.md is the commit's message. Add to it what the hidden tests take for granted.");
     note(`Wrote ${path}. To try it: patchbench run ${shellWord(path)} -m MODEL`);

@@ -31,6 +31,7 @@ export async function loadScenario(location: Location, blobs: Blobs): Promise<Sc
   }
   const edit = namedFiles(settings, "edit", { ...files, ...reference });
   const setup = typeof settings.setup === "string" ? { command: settings.setup } : settings.setup;
+  if (!setup) requireWorkingFolder(settings, { ...files, ...tests, ...reference });
   return {
     suite: location.suite,
     name: location.name,
@@ -81,6 +82,14 @@ function namedFiles(settings: Settings, key: "edit" | "read", tree: Tree): strin
   const twice = key === "read" ? named.find((path) => settings.edit?.includes(path)) : undefined;
   if (twice) throw settings.problem([key], `${twice} is under both "edit" and "read". Keep it under one.`);
   return [...new Set(named)];
+}
+
+function requireWorkingFolder(settings: Settings, tree: Tree): void {
+  const { cwd = "." } = settings.test ?? {};
+  const paths = Object.keys(tree);
+  if (cwd === "." || paths.some((path) => `${path}/`.startsWith(`${cwd}/`))) return;
+  const hint = didYouMean(cwd, new Set(paths.map(dirname)));
+  throw settings.problem(["test", "cwd"], `"test.cwd" names ${cwd}, which is no folder of the repository.${hint}`);
 }
 
 async function readVariants(folder: string, blobs: Blobs): Promise<Record<string, Tree>> {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Blobs } from "../record/blobs.js";
+import { UserError } from "../record/errors.js";
 import type { Prompt, Step } from "../record/scenario.js";
 import type { Tree } from "../record/tree.js";
 import type { Location } from "./find.js";
@@ -25,7 +26,9 @@ export async function loadPrompts(
     const documents: Tree = {};
     for (const entry of read) {
       const { file, as } = typeof entry === "string" ? { file: entry, as: entry } : entry;
-      documents[as] = { blob: blobs.put(readUserText(find(file))) };
+      const text = readUserText(find(file));
+      if (text.trim() === "") throw new UserError(`${shownPath(find(file))} is empty. Write what the model is to do.`);
+      documents[as] = { blob: blobs.put(text) };
     }
     const loaded: Step[] = [];
     for (const { message, check, ...step } of steps) {

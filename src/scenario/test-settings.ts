@@ -7,6 +7,9 @@ import type { Settings } from "./settings.js";
 /** Where the bundled runners write. */
 const BUNDLED_REPORT = ".patchbench.tap";
 
+export const NODE_RUNNER =
+  'node --import="$PATCHBENCH_RUNTIME/node-flush.mjs" --test-reporter="$PATCHBENCH_RUNTIME/node-tap.mjs"';
+
 /** How the scenario is tested. With no command of its own, `node:test` and `unittest` files get a bundled runner. */
 export function testSettings(settings: Settings, tests: Tree): TestSettings {
   const { command, report = "tap", cwd = ".", timeout = 10, memory = 1024, visible } = settings.test ?? {};
@@ -16,9 +19,7 @@ export function testSettings(settings: Settings, tests: Tree): TestSettings {
     Object.keys(tests).flatMap((path) => (pattern.test(path) ? shellWord(posix.relative(`/${cwd}`, `/${path}`)) : []));
   const python = named(/(^|\/)test_[^/]*\.py$|_test\.py$/);
   const commands = [
-    ...named(/\.(test|spec)\.[cm]?[jt]s$/).map(
-      (file) => `node --test-reporter="$PATCHBENCH_RUNTIME/node-tap.mjs" ${file}`,
-    ),
+    ...named(/\.(test|spec)\.[cm]?[jt]s$/).map((file) => `${NODE_RUNNER} ${file}`),
     ...(python.length > 0 ? [`python3 "$PATCHBENCH_RUNTIME/unittest_tap.py" ${python.join(" ")}`] : []),
   ];
   // Other kinds run their tests in a way of their own.

@@ -17,6 +17,8 @@ const parser = new XMLParser({
 
 /** The test cases of a JUnit XML report. One that cannot be read has none. */
 export function readJunit(xml: string): Reported[] {
+  // In a report that was cut off, the last case would seem to have passed.
+  if (!/<\/testsuites?\s*>/.test(xml.slice(xml.lastIndexOf("<testcase")))) return [];
   try {
     return casesIn(parser.parse(xml));
   } catch {

@@ -16,16 +16,21 @@ const DIRECTIVE = /(?:^|\s)#\s*(skip|todo|time=).*$/i;
 export function readTap(text: string): Reported[] {
   const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
   const reported: Point[] = [];
-  const suites: Array<{ indent: number; name: string }> = [];
+  const suites: Array<{ indent: number; name: string; point?: Point; from: number }> = [];
   for (let index = 0; index < lines.length; index += 1) {
     const line = lines[index] ?? "";
+    const open = suites.at(-1);
+    if (open?.point && line === `${" ".repeat(open.indent)}}`) {
+      closeSuite(open.point, reported.slice(open.from), reported);
+      suites.pop();
+    }
     const header = /^( *)# Subtest: (.*)$/.exec(line);
     const point = header || line.length > 4096 ? undefined : readPoint(line, reported.length + 1);
     const indent = header?.[1]?.length ?? point?.indent;
     if (indent === undefined) continue;
     while ((suites.at(-1)?.indent ?? -1) >= indent) suites.pop();
     if (!point || point.opens) {
-      suites.push({ indent, name: point?.name ?? unescaped(header?.[2] ?? "") });
+      suites.push({ indent, name: point?.name ?? unescaped(header?.[2] ?? ""), point, from: reported.length });
       continue;
     }
     const details = detailsAfter(lines, index);
@@ -38,17 +43,25 @@ export function readTap(text: string): Reported[] {
       reported.push({ ...point, name: [...suites.map(({ name }) => name), point.name].join(" > ") });
     else closeSuite(point, inside, reported);
   }
-  return reported
-    .filter((point) => !point.opens)
-    .map(({ name, passed, skipped, message }) => ({ name, passed, skipped, message }));
+  const checks = reported.filter((point) => !point.opens);
+  // A suite can hang or exit after its last test, in code of its own. Where a test is running, that one is missing.
+  if (suites.some((suite) => !suite.point) && !/^ *# Running: /.test(lines.findLast(Boolean) ?? "")) {
+    const inside = reported.slice(suites[0]?.from).filter((point) => !point.opens && !point.skipped);
+    failUnseen({ passed: false, skipped: false, message: "Its suite never ended." }, inside.slice(-1));
+  }
+  return checks.map(({ name, passed, skipped, message }) => ({ name, passed, skipped, message }));
+}
+
+/** The suite stays in the list, as the end of its tests. */
+function closeSuite(suite: Point, inside: Point[], reported: Point[]): void {
+  failUnseen(suite, inside);
+  reported.push({ ...suite, opens: true });
 }
 
 /** A suite is no check, but where it fails by an assertion or hook of its own, that must not go unseen. */
-function closeSuite(suite: Point, inside: Point[], reported: Point[]): void {
-  if (!suite.passed && !suite.skipped && inside.every((point) => point.passed || point.skipped)) {
-    for (const point of inside) Object.assign(point, { passed: false, message: suite.message });
-  }
-  reported.push({ ...suite, opens: true });
+function failUnseen(suite: Omit<Reported, "name">, inside: Point[]): void {
+  if (suite.passed || suite.skipped || !inside.every((point) => point.passed || point.skipped)) return;
+  for (const point of inside) Object.assign(point, { passed: false, message: suite.message ?? "Its suite failed." });
 }
 
 function readPoint(line: string, number: number): Point | undefined {

@@ -6,9 +6,17 @@ import { inspect } from "node:util";
 
 const report = resolve(".patchbench.tap");
 
+let start = () => {};
+/** @type {Promise<void>} */
+export const started = new Promise((resolve) => {
+  start = resolve;
+});
+
 /** @param {AsyncIterable<import("node:test/reporters").TestEvent>} events */
 export default async function* reporter(events) {
+  start();
   for await (const { type, data } of events) {
+    if (type === "test:dequeue") write(data.nesting, `# Running: ${escaped(data.name)}`);
     if (type === "test:start") write(data.nesting, `# Subtest: ${escaped(data.name)}`);
     if (type !== "test:pass" && type !== "test:fail") continue;
     const directive = data.skip || data.todo ? " # SKIP" : "";

@@ -35,25 +35,31 @@ class TapResult(unittest.TestResult):
 
     def startTest(self, test: unittest.TestCase) -> None:
         super().startTest(test)
-        self.before = (len(self.failures), len(self.errors), len(self.skipped), len(self.unexpectedSuccesses))
+        self.before = (len(self.failures), len(self.errors), len(self.skipped), len(self.expectedFailures))
+        self.passed = False
+
+    def addSuccess(self, test: unittest.TestCase) -> None:
+        self.passed = True
 
     def stopTest(self, test: unittest.TestCase) -> None:
         super().stopTest(test)
-        failures, errors, skipped, unexpected = self.before
+        failures, errors, skipped, expected = self.before
         traces = [trace for _, trace in self.failures[failures:] + self.errors[errors:]]
         name = test.shortDescription() or ".".join(test.id().split(".")[-2:])
         name = name.replace("\\", "\\\\").replace("#", "\\#")
         with open(REPORT, "a", encoding="utf-8", errors="replace") as report:
-            if traces or len(self.unexpectedSuccesses) > unexpected:
-                report.write(f"not ok - {name}\n  --- {json.dumps({'message': exception_of(traces)})}\n")
+            if self.passed or len(self.expectedFailures) > expected:
+                report.write(f"ok - {name}\n")
+            elif not traces and len(self.skipped) > skipped:
+                report.write(f"ok - {name} # SKIP\n")
             else:
-                report.write(f"ok - {name}{' # SKIP' if len(self.skipped) > skipped else ''}\n")
+                report.write(f"not ok - {name}\n  --- {json.dumps({'message': exception_of(traces)})}\n")
 
 
 def exception_of(traces: list[str]) -> str:
     """The exception's own lines, which follow the last frame of the first traceback."""
     if not traces:
-        return "It was expected to fail."
+        return "It was interrupted, or was expected to fail."
     lines = traces[0].rstrip().split("\n")
     last_frame = max((index for index, line in enumerate(lines) if line.startswith('  File "')), default=0)
     start = next((index for index in range(last_frame, len(lines)) if not lines[index].startswith(" ")), 0)

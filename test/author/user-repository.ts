@@ -1,0 +1,25 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { writeFiles } from "../support/folders.js";
+
+const ENV = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+
+export async function git(cwd: string, ...args: string[]): Promise<string> {
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"];
+  return (await execa("git", [...identity, ...args], { cwd, env: ENV })).stdout;
+}
+
+/** Writes the files and commits all that is in the folder, which becomes a repository if it is none. */
+export async function commit(repo: string, message: string, files: Record<string, string> = {}): Promise<void> {
+  writeFiles(repo, files);
+  await git(repo, "init", "--initial-branch=main");
+  await git(repo, "add", "--all");
+  await git(repo, "commit", "--message", message);
+}
+
+/** Differs if anything in the folder was written, `.git` included. */
+export function stampsOf(folder: string): string[] {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
+  return paths.map((path) => `${path} ${lstatSync(join(folder, path)).ctimeMs}`);
+}
