@@ -1,6 +1,6 @@
 import { LIMITS } from "../edit/limits.js";
 import { askGit, namesOf } from "./git.js";
-import { asText, type Source, TOO_LARGE } from "./source.js";
+import { asText, type Obstacle, type Source, TOO_LARGE } from "./source.js";
 
 export interface GitEntry {
   mode: string;
@@ -16,16 +16,16 @@ export function commitFiles(root: string, commit: string): Source {
     listed ??= commitEntries(root, commit);
     return listed;
   };
-  const has = (path: string): boolean => entries().get(path)?.mode.startsWith("100") ?? false;
+  const isFile = (path: string): boolean => entries().get(path)?.mode.startsWith("100") ?? false;
+  const texts = new Map<string, string | Obstacle>();
   return {
-    list: () => [...entries().keys()].filter(has),
-    has,
+    list: () => [...entries().keys()].filter(isFile),
+    has: (path) => entries().has(path),
     read(path) {
       const entry = entries().get(path);
-      if (entry && has(path)) {
-        const bytes = askGit(root, "cat-file", ["blob", entry.id]);
-        if (!bytes) return { reason: "is missing from git's objects" };
-        return bytes.length > LIMITS.fileCharacters ? TOO_LARGE : asText(bytes);
+      if (entry && isFile(path)) {
+        if (!texts.has(path)) texts.set(path, blobText(root, entry.id));
+        return texts.get(path);
       }
       const prefixes = path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"));
       const blocked = prefixes.some((prefix) => entries().has(prefix));
@@ -42,4 +42,10 @@ export function commitEntries(root: string, commit: string): Map<string, GitEntr
       return [line.slice(tab + 1), { mode, id }];
     }),
   );
+}
+
+function blobText(root: string, id: string): string | Obstacle {
+  const bytes = askGit(root, "cat-file", ["blob", id]);
+  if (!bytes) return { reason: "is missing from git's objects" };
+  return bytes.length > LIMITS.fileCharacters ? TOO_LARGE : asText(bytes);
 }

@@ -6,6 +6,7 @@ import { UserError } from "../record/errors.js";
 /** A repository's files at one moment. Nothing is read until it is asked for. */
 export interface Source {
   list(): string[];
+  /** A link counts, so that its name is not taken for a misspelling of another file's. */
   has(path: string): boolean;
   read(path: string): string | Obstacle | undefined;
   /** Where a path leads through links that stay in the repository. */

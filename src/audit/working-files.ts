@@ -18,7 +18,7 @@ export function workingFiles(root: string, hidden: readonly string[] = []): Sour
     list: () => listFiles(root).filter((path) => !hidden.includes(path)),
     has(path) {
       const place = find(path);
-      return place !== undefined && "path" in place && place.stats?.isFile() === true;
+      return place === OUTSIDE || (place !== undefined && "path" in place && place.stats?.isFile() === true);
     },
     read(path) {
       const place = find(path);

@@ -48,6 +48,8 @@ function listLength(lines: Lines, allQuoted: boolean): number {
     return ahead;
   };
   const hunks = FAILED_HUNK.test(textAt(0) ?? "");
+  // With no list under it, the heading is not Aider's, and nothing would end it.
+  if (!hunks && !"## SearchReplaceNoExactMatch".startsWith(textAt(nextText(1))?.slice(0, 28) ?? "")) return 1;
   for (let ahead = 1; ; ahead++) {
     const text = textAt(ahead);
     if (text === undefined) return ahead;

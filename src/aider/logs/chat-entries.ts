@@ -14,9 +14,12 @@ interface Cursor {
   lines: Lines;
   /** Whether this chat's lines still end in their two spaces; `undefined` until one is seen. */
   hasBreaks: boolean | undefined;
+  /** Since version 0.50 a count of tokens stands between a reply and its verdict. */
+  countsFirst: boolean;
 }
 
 const CLOSES = /^>{5,9} REPLACE\s*$/;
+const VERDICT = /^> (?:The LLM did not conform|Applied edit to |Commit [0-9a-f])/;
 const FENCE = /^(?:`{3,}|~{3,})/;
 /** Aider lists the files that it asks about before the question. */
 const LONGEST_LEAD = 200;
@@ -26,7 +29,7 @@ const LONGEST_LEAD = 200;
  * layout: a reply has a blank line on each side, and Aider's own lines have none between them.
  */
 export function* chatEntries(lines: Lines): Generator<Entry> {
-  const cursor: Cursor = { lines, hasBreaks: undefined };
+  const cursor: Cursor = { lines, hasBreaks: undefined, countsFirst: false };
   let [afterBlank, reply] = [true, ""];
   for (let line = lines.peek(); line !== undefined; line = lines.peek()) {
     const time = CHAT_START.exec(line)?.[1];
@@ -34,7 +37,7 @@ export function* chatEntries(lines: Lines): Generator<Entry> {
     afterBlank = line.trim() === "";
     if (afterBlank || time) {
       lines.take();
-      if (time) cursor.hasBreaks = undefined;
+      if (time) Object.assign(cursor, { hasBreaks: undefined, countsFirst: false });
       if (time) yield { kind: "start", time };
     } else if (isUserLine(line) && (hasBreak(line) || !cursor.hasBreaks || lines.peek(1) === undefined)) {
       cursor.hasBreaks = hasBreak(line);
@@ -66,6 +69,7 @@ function takeMessage(cursor: Cursor): string {
   const line = lines.peek()?.startsWith("Cost: $") ? `${first} ${lines.take()}` : first;
   // The first message is the command line, which has several lines if `--message` has.
   cursor.hasBreaks ||= hasBreak(line) || (cursor.hasBreaks === undefined && bannerHasBreak(lines));
+  cursor.countsFirst ||= /^> (?:Aider v0\.[5-9]\d|Tokens: .* message,)/.test(line);
   if (cursor.hasBreaks && !hasBreak(line)) skipRestOfMessage(lines);
   return unquote(line).trim();
 }
@@ -109,14 +113,19 @@ function takeReply(cursor: Cursor, afterBlank: boolean): string | undefined {
   return `${kept.join("\n").trimEnd()}\n`;
 }
 
-function startsMessages({ lines, hasBreaks }: Cursor): boolean {
+function startsMessages({ lines, hasBreaks, countsFirst }: Cursor): boolean {
   for (let ahead = 0; ahead < LONGEST_LEAD; ahead++) {
     const line = lines.peek(ahead);
     if (!isQuoted(line)) return false;
     if (hasBreaks && !hasBreak(line) && lines.peek(ahead + 1) !== undefined) return isTwoLineUsage(lines, ahead);
-    if (isOwnLine(line)) return true;
+    if (isOwnLine(line)) return !(countsFirst && VERDICT.test(line) && countFollows(lines));
   }
   return false;
+}
+
+function countFollows(lines: Lines): boolean {
+  const next = lines.find((line) => line.startsWith("> Tokens: ") || CHAT_START.test(line), 0, 2000);
+  return next !== -1 && isQuoted(lines.peek(next));
 }
 
 function isTwoLineUsage(lines: Lines, ahead: number): boolean {
