@@ -28,7 +28,7 @@ export interface Schedule {
 
 const HOSTED_REQUESTS = 4;
 /** So many trials in a row that the endpoint fails set a model aside, whatever the failure. */
-const FAILURES_IN_A_ROW = 3;
+export const FAILURES_IN_A_ROW = 3;
 /** From here on, a further Aider that prepares its request while the others wait is worth its start. */
 const SLOW_REPLY_MS = 500;
 
@@ -66,6 +66,14 @@ export async function runHere(schedule: Schedule): Promise<void> {
   await pass([...setAside, ...failing], true);
 }
 
+/** The most requests in flight for one model: the lowest of the user's limits, or else what suits its server. */
+export function requestLimit(model: Model, endpoint: Endpoint, ...given: (number | undefined)[]): number {
+  const limits = given.filter((limit) => limit !== undefined);
+  if (limits.length > 0) return Math.min(...limits);
+  if (isScripted(model)) return Math.min(availableParallelism(), 4);
+  return endpoint.local ? 1 : HOSTED_REQUESTS;
+}
+
 /** One model's trials, in lanes that each take one trial after another. */
 class ModelRun {
   readonly #jobs: Iterator<Job>;
@@ -80,13 +88,8 @@ class ModelRun {
     private readonly requests: PQueue,
     private readonly scoring: PQueue,
   ) {
-    const usual = isScripted(model)
-      ? Math.min(availableParallelism(), 4)
-      : schedule.endpointOf(model).local
-        ? 1
-        : HOSTED_REQUESTS;
-    const limits = [schedule.jobs, schedule.limitOf(model)].filter((limit) => limit !== undefined);
-    this.#own = new PQueue({ concurrency: limits.length > 0 ? Math.min(...limits) : usual });
+    const concurrency = requestLimit(model, schedule.endpointOf(model), schedule.jobs, schedule.limitOf(model));
+    this.#own = new PQueue({ concurrency });
     this.#jobs = schedule.pending(model);
   }
 
