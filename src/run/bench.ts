@@ -32,9 +32,9 @@ export class Bench {
   #pool: AiderPool | undefined;
 
   constructor(private readonly options: BenchOptions) {
-    const { sandbox, blobs, aider } = options;
+    const { sandbox, blobs, aider, allowSetup } = options;
     this.blobs = blobs;
-    this.executor = new Executor(sandbox, blobs);
+    this.executor = new Executor(sandbox, blobs, { allowSetup });
     if (aider) this.withAider(aider);
   }
 
