@@ -65,8 +65,16 @@ export function keyOf(text: string): string {
   return foldCharacters(text).replace(/\s+/g, "");
 }
 
+/** Lines that repeat share one key, which is then quick to make and to compare. */
+const recentKeys = new Map<string, string>();
+const MAX_RECENT_KEYS = 512;
+
 export function keyOfLine(line: Line): string {
-  line.key ??= keyOf(line.text);
+  if (line.key === undefined) {
+    if (recentKeys.size >= MAX_RECENT_KEYS) recentKeys.clear();
+    line.key = recentKeys.get(line.text) ?? keyOf(line.text);
+    recentKeys.set(line.text, line.key);
+  }
   return line.key;
 }
 

@@ -189,6 +189,15 @@ describe("a SEARCH with one honest reading is extracted", () => {
       ["marker-in-content"],
     ],
     [
+      "an underline, and a slip just before the divider",
+      "a.rst",
+      "Grammar\n=======\nThe old text is here.\n\nValues\n======\n",
+      "=======\nThe old txet is here.\n",
+      "=======\nNew.\n",
+      "Grammar\n=======\nNew.\n\nValues\n======\n",
+      ["near-miss"],
+    ],
+    [
       "diff marks, and only context in SEARCH",
       "a.js",
       "f();\ng();\n",

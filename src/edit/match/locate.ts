@@ -26,14 +26,17 @@ export function findInsideLines(readings: readonly Reading[], document: Document
 
 /** The nearest text, for the decoding that comes closest. */
 export function findSimilar(reading: Reading, { lines }: Document): Nearest | undefined {
-  const flaws = ({ location }: Nearest) => location.rows.filter(({ kind }) => kind !== "same").length;
   const found = decodingsOf(reading)
     .slice(0, 4)
     .flatMap((decoded) => {
       const nearest = findNearest(decoded.reading, lines);
       return nearest ? [{ ...nearest, location: withDecoding(nearest.location, decoded, reading) }] : [];
     });
-  return found.sort((a, b) => Number(b.close) - Number(a.close) || flaws(a) - flaws(b))[0];
+  return found.sort((a, b) => Number(b.close) - Number(a.close) || flawsOf(a) - flawsOf(b))[0];
+}
+
+export function flawsOf({ location }: Nearest): number {
+  return location.rows.filter(({ kind }) => kind !== "same").length;
 }
 
 function firstFound(finders: (typeof findLoosely)[], readings: readonly Reading[], { lines }: Document): Location[] {

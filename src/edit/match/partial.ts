@@ -4,7 +4,7 @@ import { isComment } from "../placeholder.js";
 import type { Reading } from "../reply/edit.js";
 import { contrast } from "./evidence.js";
 import { linksAt } from "./loose.js";
-import { lineAt, offsetsOf, streamOf } from "./reflowed.js";
+import { lacksWord, lineAt, offsetsOf, streamOf } from "./reflowed.js";
 import { keyedFrom, keyedOf, type Location, locationOf } from "./rows.js";
 
 const MIN_LENGTH = 3;
@@ -16,6 +16,7 @@ export function findPartial(reading: Reading, lines: readonly Line[]): Location[
   const [keys, file] = [keyedFrom(search.map(keyOf)).keys, keyedOf(lines)];
   const wanted = keys.join("");
   if (wanted.length < MIN_LENGTH || !/[\p{L}\p{N}]/u.test(wanted)) return [];
+  if (lacksWord(reading, file)) return [];
   const stream = streamOf(file.keys);
   const found: Location[] = [];
   for (const offset of offsetsOf(wanted, stream.text)) {

@@ -1,3 +1,4 @@
+import { foldCharacters } from "../characters.js";
 import { keyOf, type Line } from "../document.js";
 import type { Reading } from "../reply/edit.js";
 import { type Keyed, keyedFrom, keyedOf, type Link, type Location, locationOf } from "./rows.js";
@@ -13,6 +14,7 @@ const MAX_TRIED = 2000;
 /** The places where SEARCH stands as whole lines, but broken into lines differently. Two are a tie. */
 export function findReflowed(reading: Reading, lines: readonly Line[]): Location[] {
   const [search, file] = [keyedFrom(reading.search.map(keyOf)), keyedOf(lines)];
+  if (lacksWord(reading, file)) return [];
   const stream = streamOf(unwrapped(file.keys));
   // What the file has lost at either end of SEARCH depends on the lines beyond it.
   const [first = ""] = search.keys;
@@ -41,6 +43,13 @@ export function findReflowed(reading: Reading, lines: readonly Line[]): Location
     if (found.length > 1) break;
   }
   return found;
+}
+
+/** Whether the file lacks one of SEARCH's longest words, which spares running its lines together. */
+export function lacksWord({ search }: Reading, { keys }: Keyed): boolean {
+  const words = foldCharacters(search.join(" ")).match(/[A-Za-z]{3,}/g) ?? [];
+  const longest = [...new Set(words)].sort((a, b) => b.length - a.length).slice(0, 4);
+  return longest.some((word) => !keys.some((key) => key.includes(word)));
 }
 
 export function streamOf(keys: readonly string[]): Stream {

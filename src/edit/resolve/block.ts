@@ -1,6 +1,6 @@
 import type { Evidence } from "../../record/block.js";
 import { type Document, isBlank, keyOf, newLine, replaceLines, sameTexts } from "../document.js";
-import { findInsideLines, findSimilar, findWholeLines } from "../match/locate.js";
+import { findInsideLines, findSimilar, findWholeLines, flawsOf } from "../match/locate.js";
 import type { Edit, Reading } from "../reply/edit.js";
 import { pathsIn } from "../reply/names.js";
 import { cleanReplace } from "./apply.js";
@@ -88,10 +88,17 @@ function readingsFor(edit: Edit, document: Document): Attempt["readings"] {
   );
   const found =
     possible.find((reading) => findWholeLines([reading], document).length > 0) ??
-    possible
-      .slice(0, 3)
-      .find((reading) => findInsideLines([reading], document).length > 0 || findSimilar(reading, document)?.close);
+    possible.find((reading) => findInsideLines([reading], document).length > 0) ??
+    closestOf(possible.slice(0, 3), document);
   return [found ?? possible.find(({ search }) => search.length === 0) ?? edit.readings[0]];
+}
+
+function closestOf(readings: readonly Reading[], document: Document): Reading | undefined {
+  const close = readings.flatMap((reading) => {
+    const nearest = findSimilar(reading, document);
+    return nearest?.close ? [{ reading, flaws: flawsOf(nearest) }] : [];
+  });
+  return close.sort((a, b) => a.flaws - b.flaws)[0]?.reading;
 }
 
 /** A divider that underlines no title, and belongs to no quoted block or conflict. */
