@@ -11,7 +11,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import gc
-import importlib
+import importlib.resources
 import json
 import os
 import select
@@ -27,6 +27,7 @@ class Order(TypedDict):
     env: dict[str, str]
     cwd: str
     log: str
+    learn: bool
 
 
 def serve(warm: bool, proxy: str) -> None:
@@ -45,23 +46,46 @@ def serve(warm: bool, proxy: str) -> None:
             answers.close()
             run_trial(json.loads(line), warm, child_news)
         os.close(child_news)
-        imported = relay(listener, proxy, news)
+        loaded_late = relay(listener, proxy, news)
         print(json.dumps({"exit": end_trial(pid)}), file=answers)
-        # What one trial had to import, the next finds loaded.
-        for name in imported.split():
-            with contextlib.suppress(Exception):
-                importlib.import_module(name)
+        load(loaded_late.split())
 
 
 def load_aider() -> None:
     gc.disable()
-    importlib.import_module("aider.main")
-    litellm = importlib.import_module("aider.llm").litellm
-    litellm.token_counter(model="unknown", text="Loads the tokenizer.")
-    json5, resources = importlib.import_module("json5"), importlib.import_module("importlib.resources")
-    # Aider parses its bundled metadata at every start. The result depends on the text alone, and a fork gets a copy.
+    # Aider parses the same metadata at every start, and compiles the same query for every file of its map. Both
+    # results depend on their text alone, so these two libraries remember them. A fork gets a copy.
+    json5, tree_sitter = importlib.import_module("json5"), importlib.import_module("tree_sitter")
     vars(json5)["loads"] = functools.cache(json5.loads)
-    json5.loads(resources.files("aider.resources").joinpath("model-metadata.json").read_text())
+    vars(tree_sitter)["Query"] = functools.cache(tree_sitter.Query)
+    load(["networkx", "scipy.sparse", "openai.resources.chat"])
+    importlib.import_module("aider.main")
+    importlib.import_module("aider.llm").litellm.token_counter(model="unknown", text="Loads the tokenizer.")
+    json5.loads(importlib.resources.files("aider.resources").joinpath("model-metadata.json").read_text())
+    repomap = importlib.import_module("aider.repomap")
+    for language in ("javascript", "typescript", "python"):
+        with contextlib.suppress(Exception):
+            repomap.Query(repomap.get_language(language), repomap.get_scm_fname(language).read_text())
+
+
+def loaded() -> set[str]:
+    """The modules that are imported, and the data models, as MODULE:CLASS, whose validators have been built."""
+    names, models = set(sys.modules), [importlib.import_module("pydantic").BaseModel]
+    for model in models:
+        models.extend(model.__subclasses__())
+        if vars(model).get("__pydantic_complete__"):
+            names.add(f"{model.__module__}:{model.__qualname__}")
+    return names
+
+
+def load(names: list[str]) -> None:
+    """What one trial had to load, the next finds loaded."""
+    for name in sorted(names):
+        module, _, model = name.partition(":")
+        with contextlib.suppress(Exception):
+            found = importlib.import_module(module)
+            if model:
+                getattr(found, model).model_rebuild(_parent_namespace_depth=0)
 
 
 def run_trial(order: Order, warm: bool, news: int) -> NoReturn:
@@ -75,10 +99,12 @@ def run_trial(order: Order, warm: bool, news: int) -> NoReturn:
         if not warm:
             os.set_inheritable(news, True)
             os.execv(sys.executable, [sys.executable, __file__, "plain", *order["args"]])
-        loaded = set(sys.modules)
+        before = loaded() if order["learn"] else None
+        gc.set_threshold(200_000)
         gc.enable()
         code = run_aider(order["args"])
-        os.write(news, " ".join(name for name in sys.modules if name not in loaded).encode())
+        if before is not None:
+            os.write(news, " ".join(loaded() - before).encode())
     except SystemExit as stop:
         code = stop.code
     except BaseException:

@@ -57,6 +57,7 @@ export class Slot {
   #order: (line: string) => void = () => {};
   #end: () => void = () => {};
   #errors = "";
+  #trials = 0;
   #killed: Promise<boolean> | undefined;
 
   private constructor(
@@ -94,7 +95,12 @@ export class Slot {
 
   /** Runs Aider in `repo/`, with its output in `output.log`. A negative exit code is the signal that ended it. */
   async run(args: string[], env: Record<string, string>): Promise<number> {
-    this.#order(JSON.stringify({ args, env, cwd: join(this.inside, "repo"), log: join(this.inside, "output.log") }));
+    // Finding out what a trial loaded copies much of the launcher's memory, so it is done ever more rarely.
+    this.#trials += 1;
+    const learn = this.#trials <= 4 || Number.isInteger(Math.sqrt(this.#trials));
+    this.#order(
+      JSON.stringify({ args, env, cwd: join(this.inside, "repo"), log: join(this.inside, "output.log"), learn }),
+    );
     return (await this.#answer()).exit ?? 1;
   }
 
