@@ -1,8 +1,11 @@
+import { stripVTControlCharacters } from "node:util";
 import { isInvisible, nameCharacter } from "../../edit/characters.js";
 import { shorten } from "../../record/plain-text.js";
 
 /** A failed test's message, with the names of characters that would otherwise look right. */
-export function describeFailure(message: string, expected?: unknown, actual?: unknown): string {
+export function describeFailure(written: string, expected?: unknown, actual?: unknown): string {
+  // XML cannot hold the escape character, so pytest spells it out.
+  const message = stripVTControlCharacters(written).replace(/#x1B\[[\d;]*m/g, "");
   if (typeof expected !== "string" || typeof actual !== "string" || expected === actual) {
     const unseen = [...new Set(message)].filter((character) => character > "~" && isInvisible(character));
     const names = unseen.length > 0 ? `\nThis holds ${unseen.slice(0, 5).map(nameCharacter).join(", ")}.` : "";

@@ -91,7 +91,8 @@ function readDetails(lines: string[]): string | undefined {
       lines.length === 1 ? JSON.parse(text) : parse(text, { logLevel: "error" });
     return describeFailure(String(error?.message ?? error ?? message ?? text), expected, actual);
   } catch {
-    return describeFailure(text);
+    // Vitest does not indent the further lines of a value, which is no YAML.
+    return describeFailure(/^ +message: "(.*)"$/m.exec(text)?.[1] ?? text);
   }
 }
 

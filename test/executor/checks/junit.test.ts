@@ -4,7 +4,7 @@ import { readJunit } from "../../../src/executor/checks/junit.js";
 it("reads passes, failures, errors and skips from nested suites", () => {
   const xml = `\ufeff<?xml version="1.0"?>\r\n<testsuites><testsuite name="all">
     <testcase classname="cart" name="a &amp; b"/>
-    <testcase classname="cart" name="007"><failure message="1 &lt; 2&#10;again">trace</failure></testcase>
+    <testcase classname="cart" name="007"><failure message="#x1B[91m1#x1B[39;49;00m &lt; 2&#10;again">trace</failure></testcase>
     <testsuite name="inner">
       <testcase name="crashes"><error><![CDATA[<boom>]]></error></testcase>
       <testcase name="bare"><failure/></testcase>

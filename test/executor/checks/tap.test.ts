@@ -80,6 +80,9 @@ not ok 1 - cart.test.ts # time=9.10ms {
             error:
                 name: "AssertionError"
                 message: "expected 1 to be 2"
+            actual: "{
+  a: 1,
+}"
             ...
     }
     ok 3 - follows a suite # time=1.00ms
