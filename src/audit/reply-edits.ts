@@ -1,4 +1,4 @@
-import { type Exchange, OPENS, TALKS_ONLY } from "../aider/logs/exchange.js";
+import { type Exchange, OPENS, TALKS_ONLY, UNKNOWN } from "../aider/logs/exchange.js";
 import { TooLargeError } from "../edit/limits.js";
 import type { Edit } from "../edit/reply/edit.js";
 import { splitReasoning } from "../edit/reply/reasoning.js";
@@ -35,7 +35,11 @@ export function questionOf(exchange: Exchange): Question {
 }
 
 /** Aider's variants of a format are written like the format itself. */
-function editFormatOf({ format }: Exchange): EditFormat {
+function editFormatOf({ format, outcome, reply }: Exchange): EditFormat {
+  // Aider announces no editor for a single `/architect` message. What it applied shows the format.
+  if (format === UNKNOWN && outcome === "applied" && !reply.includes("<<<<< SEARCH")) {
+    return /^@@ /m.test(reply) ? "udiff" : "whole";
+  }
   return (["diff-fenced", "udiff", "whole"] as const).find((name) => format.includes(name)) ?? "diff";
 }
 
