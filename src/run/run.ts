@@ -1,5 +1,5 @@
 import type { Aider } from "../aider/inspect.js";
-import { findAider } from "../aider/install.js";
+import { AIDER_VERSION, findAider } from "../aider/install.js";
 import type { Endpoint } from "../model/endpoint.js";
 import type { Blobs } from "../record/blobs.js";
 import { UserError, withoutPaths } from "../record/errors.js";
@@ -22,6 +22,7 @@ import { createFolder, storePlan } from "./open-folder.js";
 import { checkTrust, isOwnRun } from "./origin.js";
 import { checkArms, checkEndpoints, findInvalid } from "./preflight.js";
 import { withPrices } from "./prices.js";
+import type { Connection } from "./queue/connection.js";
 import type { RunRequest, Voice } from "./request.js";
 import { runHere } from "./schedule.js";
 
@@ -43,24 +44,29 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
   const folder = resumedFolder(request);
   let writer = folder === undefined ? undefined : new RunWriter(folder);
   let bench: Bench | undefined;
+  let connection: Connection | undefined;
   try {
     const draft = await draftRun(request, watcher);
+    if (request.queue !== undefined)
+      connection = await (await import("./queue/connection.js")).connect(request.queue, watcher);
     const endpoint = (model: Model): Endpoint => endpointOf(model, draft.config, request.requestTimeout);
-    const failing = request.queue ? new Set<string>() : await checkEndpoints(modelsToAsk(draft), endpoint, watcher);
+    const failing = connection ? new Set<string>() : await checkEndpoints(modelsToAsk(draft), endpoint, watcher);
     // Until all is checked there is no folder, and what is stored stays in memory.
     let store = draft.blobs;
     const blobs: Blobs = { put: (content) => store.put(content), get: (id) => store.get(id) };
     const machine = await setUpMachine(request, draft, watcher);
     bench = new Bench({ ...machine, blobs, cold: request.cold, warn: watcher.warn });
     await leaveOutInvalid(draft, bench, request, watcher);
-    const aider = request.queue ? undefined : await aiderFor(draft, request, watcher);
+    const aider = connection ? undefined : await aiderFor(draft, request, watcher);
+    const workersAider = connection && (await aiderForWorkers(draft, request, watcher));
     await withPrices(draft, request, endpoint, aider, watcher);
     if (aider) await checkArms(firstJobs(draft), bench.withAider(aider), request.aider !== undefined);
 
     writer ??= createFolder(draft);
     const manifest = storePlan(writer, draft, {
       aider: aider?.version,
-      sandboxed: machine.sandbox.bubblewrap !== undefined,
+      // Workers say with each trial how it ran.
+      sandboxed: connection !== undefined || machine.sandbox.bubblewrap !== undefined,
     });
     store = draft.blobs = writer.blobs;
     const ledger = new Ledger(writer, draft.standings, watcher.scored);
@@ -69,12 +75,17 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
     );
     watcher.started({ folder: writer.folder, planned: plannedTrials(manifest), verdicts });
     const budget = new Budget(request, () => ledger.spent);
-    await runHere({
-      models: draft.models.filter((model) => !pendingJobs(draft, model).next().done),
-      pending: (model) => pendingJobs(draft, model),
-      limitOf: (model) => draft.config.models.get(model.name)?.concurrency,
-      ...{ failing, endpointOf: endpoint, jobs: request.jobs, bench, ledger, budget, voice: watcher },
-    });
+    const work = { pending: (model: Model) => pendingJobs(draft, model), bench, ledger, budget, voice: watcher };
+    if (connection) {
+      const { runOnWorkers } = await import("./queue/coordinator.js");
+      await runOnWorkers({ ...work, connection, request, manifest, writer, aider: workersAider });
+    } else {
+      await runHere({
+        models: draft.models.filter((model) => !pendingJobs(draft, model).next().done),
+        limitOf: (model) => draft.config.models.get(model.name)?.concurrency,
+        ...{ ...work, failing, endpointOf: endpoint, jobs: request.jobs },
+      });
+    }
     budget.close();
 
     const run = openRun(writer.folder);
@@ -82,6 +93,7 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
     const unfinished = draft.models.some((model) => !pendingJobs(draft, model).next().done);
     return { run, stopped: unfinished ? budget.stopped : undefined };
   } finally {
+    connection?.close();
     await bench?.close();
     writer?.close();
   }
@@ -141,4 +153,11 @@ async function aiderFor(draft: Draft, request: RunRequest, voice: Voice): Promis
   throw new UserError(
     `The run was made with Aider ${earlier}, and this is Aider ${aider.version}. Give that one with --aider, or start a new run.`,
   );
+}
+
+/** The version that workers must have. It is the one that a local run would use, but need not be installed here. */
+async function aiderForWorkers(draft: Draft, request: RunRequest, voice: Voice): Promise<string | undefined> {
+  if (request.aider !== undefined) return (await aiderFor(draft, request, voice))?.version;
+  const needed = firstJobs(draft).some(({ arm }) => arm.tool === "aider");
+  return needed ? (draft.resumed?.versions.aider ?? AIDER_VERSION) : undefined;
 }

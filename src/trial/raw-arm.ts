@@ -6,6 +6,7 @@ import { type Blobs, blobText } from "../record/blobs.js";
 import { withText } from "../record/tree.js";
 import { readRound } from "../score/read-round.js";
 import { type Asking, MOST_CONTINUATIONS, type Recorder } from "./recorder.js";
+import { NoMoreReplies } from "./source.js";
 import type { TakeTurn, Turn } from "./turn.js";
 
 const ASK_FOR_CODE = `Answer with code, not with a diff. For each file that you change or create, write its path on a line of its own, \
@@ -79,7 +80,7 @@ async function continueReply(recorder: Recorder, asking: (soFar: string) => Aski
     try {
       await recorder.askForMore(asking(recorder.text));
     } catch (error) {
-      if (error instanceof EndpointError && /prefill/i.test(error.message)) return;
+      if (error instanceof NoMoreReplies || (error instanceof EndpointError && /prefill/i.test(error.message))) return;
       throw error;
     }
   }

@@ -3,11 +3,11 @@ import { EndpointError } from "../model/types.js";
 import { isDiskFull, messageOf, UserError, withoutPaths } from "../record/errors.js";
 import type { Job } from "../record/job.js";
 import type { Exchange, Failure, Recording } from "../record/recording.js";
-import { changesBetween } from "../record/tree.js";
+import { applyChanges, changesBetween, type Tree } from "../record/tree.js";
 import { AiderFailed, aiderTurn } from "./aider-arm.js";
 import { rawTurn } from "./raw-arm.js";
 import { Recorder } from "./recorder.js";
-import { recordedSource, type TrialSource } from "./source.js";
+import { NoMoreReplies, recordedSource, type TrialSource } from "./source.js";
 import { takeSteps } from "./steps.js";
 import type { TrialTools } from "./turn.js";
 
@@ -37,9 +37,13 @@ export async function record(job: Job, source: TrialSource, tools: TrialTools, j
         journal?.add(exchange, index, cost);
       },
     );
+    const asTheyStand = (error: unknown): Tree => {
+      if (error instanceof NoMoreReplies) return applyChanges(scenario.files, recorder.latest?.after ?? {});
+      throw error;
+    };
     let ending: Pick<Recording, "final" | "error">;
     try {
-      const files = await takeSteps(job, (turn) => takeTurn(turn, recorder, tools), tools);
+      const files = await takeSteps(job, (turn) => takeTurn(turn, recorder, tools).catch(asTheyStand), tools);
       ending = { final: changesBetween(scenario.files, files) };
     } catch (error) {
       signal.throwIfAborted();

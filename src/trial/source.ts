@@ -6,6 +6,9 @@ import type { Exchange } from "../record/recording.js";
 /** Answers one trial's requests, in order. It throws an EndpointError when it has no reply. */
 export type TrialSource = (request: WireRequest, signal: AbortSignal, moment: Moment) => Promise<WireResponse>;
 
+/** A source of recorded replies has none for this request. That ends the turn, with the files as they are. */
+export class NoMoreReplies extends Error {}
+
 /** Serves recorded responses byte for byte, then leaves further requests to `rest`. */
 export function recordedSource(exchanges: readonly Exchange[], blobs: Blobs, rest: TrialSource): TrialSource {
   const waiting = [...exchanges];

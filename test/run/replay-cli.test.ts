@@ -1,0 +1,116 @@
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { folderFor } from "../../src/run/replay/folders.js";
+import {
+  block,
+  CART_FILES,
+  cartProject,
+  LABEL,
+  listing,
+  missing,
+  QUANTITY,
+  RIGHT_BLOCKS,
+  SOLVED,
+} from "../support/cart.js";
+import { patchbench, patchbenchJson } from "../support/cli.js";
+import { folderWith } from "../support/folders.js";
+import { DUMMY_KEY, startModelServer } from "../support/model-server.js";
+import { storedText } from "../support/run-folder.js";
+import { serve } from "../support/serve.js";
+
+const cwd = folderWith({ "results/.keep": "", "full/file": "" });
+const run = join(cwd, "results/moved run");
+const [AIDER, RAW] = ["shop/cart/openai/m/aider:diff/spec/1", "shop/cart/openai/m/raw/spec/1"];
+
+// The run is moved, its scenario deleted and its model switched off.
+beforeAll(async () => {
+  const server = await startModelServer(({ messages }) => {
+    const prompt = messages.map(({ content }) => content).join("\n");
+    if (!prompt.includes("<<<<<<< SEARCH")) return listing(SOLVED);
+    return prompt.includes("failed to match") ? "I am done." : block(missing(QUANTITY)) + block(LABEL);
+  });
+  const project = cartProject();
+  await patchbenchJson(["run", "shop", "-m", "openai/m", "--out", "first"], { cwd: project, env: server.env });
+  await server.close();
+  renameSync(join(project, "first"), run);
+  rmSync(join(project, "shop"), { recursive: true });
+}, 120_000);
+
+function copyWith(file: string, change: (text: string) => string): string {
+  const copy = folderWith();
+  cpSync(run, copy, { recursive: true });
+  writeFileSync(join(copy, file), change(readFileSync(join(copy, file), "utf8")));
+  return copy;
+}
+
+test("the failed edits of the latest run reproduce, are kept and exported, and leave the run as it was", async () => {
+  const before = storedText(run);
+  const { trials } = await patchbenchJson(["replay", "--keep", "kept", "--export", "bug"], { cwd });
+  expect(trials).toMatchObject([{ id: AIDER, reproduced: true, verdict: "format" }]);
+  expect(storedText(run)).toBe(before);
+  expect(existsSync(join(cwd, "kept/.git/refs/heads/extracted"))).toBe(true);
+  expect(readdirSync(join(cwd, "bug"))).toEqual(expect.arrayContaining(["files", "reply.md", "reproduce.py"]));
+  for (const secret of [DUMMY_KEY, cwd]) expect(storedText(join(cwd, "bug"))).not.toContain(secret);
+});
+
+test("an edited reply, saved with a BOM and CRLF, gives a before-and-after table and exits 0", async () => {
+  writeFileSync(join(cwd, "edited.md"), `\ufeff${RIGHT_BLOCKS.replaceAll("\n", "\r\n")}`);
+  const { stdout, exitCode } = await patchbench(["replay", "shop/cart/openai/m/aider", "--reply", "edited.md"], {
+    cwd,
+  });
+  expect(stdout).toMatch(/format\s+pass\s+partial,.*exact/);
+  expect(stdout.replaceAll("\n", " ")).toContain("1 recorded reply went unused: round 2.");
+  expect(exitCode).toBe(0);
+});
+
+test("a trial that does not reproduce exits 1", async () => {
+  const copy = copyWith("trials.jsonl", (log) => log.replace('"verdict":"pass"', '"verdict":"logic"'));
+  const { trials } = await patchbenchJson(["replay", copy, "--all", "--arm", "raw"], { cwd }, 1);
+  expect(trials).toMatchObject([{ id: RAW, reproduced: false, verdict: "pass", recordedVerdict: "logic" }]);
+});
+
+test.each([
+  [["nowhere"], "Nor is it a trial of the latest run"],
+  [["--all", "--reply", "full/file"], "--reply changes one trial"],
+  [[AIDER, "--reply", "full/file", "--round", "3"], "there is no round 3"],
+  [["--keep", "full"], "not an empty folder"],
+  [["--export", "results/moved run/bug"], "which a replay never changes"],
+  [[RAW, "--export", "raw"], "no chosen trial has a reply that went to Aider"],
+  [["--aider-arg=--analytics"], "reaches outside"],
+])("replay %j is refused", async (args, message) => {
+  const { stderr, exitCode } = await patchbench(["replay", ...args], { cwd });
+  expect([stderr, exitCode]).toEqual([expect.stringContaining(message), 2]);
+});
+
+test("a trial's id cannot lead its folder out of --keep or --export", () => {
+  const folders = ["../../etc", "/etc", "..", "a/b", "a:b"].map((id) => folderFor("out", id, 2));
+  for (const folder of folders) expect(folder).toMatch(/^out\/\w[\w-]+$/);
+  expect(new Set(folders).size).toBe(5);
+});
+
+test.each(["replay", "rescore"])(
+  "with no sandbox, %s runs someone else's run only under --sandbox off",
+  async (name) => {
+    const foreign = copyWith("run.json", (text) => text.replace(/"origin": ".*"/, '"origin": "elsewhere"'));
+    const bin = folderWith();
+    symlinkSync("/bin/false", join(bin, "bwrap"));
+    const options = { cwd, env: { PATH: `${bin}:${process.env.PATH}` } };
+    const args = [name, foreign, "--arm", "raw", ...(name === "replay" ? ["--all"] : [])];
+    const refused = await patchbench(args, options);
+    expect([refused.stderr, refused.exitCode]).toEqual([expect.stringContaining("made on another machine"), 2]);
+    const { trials } = await patchbenchJson([...args, "--sandbox", "off"], options);
+    expect(trials).toMatchObject([{ id: RAW, verdict: "pass" }]);
+  },
+);
+
+test("a scenario's setup runs only under --allow-setup", async () => {
+  const project = cartProject({ "scenario.yaml": `${CART_FILES["scenario.yaml"]}setup: touch installed\n` });
+  const options = { cwd: project, env: (await serve()).env };
+  await patchbenchJson(["run", "shop", "-m", "openai/m", "--arm", "raw"], options);
+  for (const args of [["replay", "--all"], ["rescore"]]) {
+    const refused = await patchbench(args, options);
+    expect([refused.stderr, refused.exitCode]).toEqual([expect.stringContaining("Add --allow-setup"), 2]);
+    expect((await patchbenchJson([...args, "--allow-setup"], options)).trials).toMatchObject([{ verdict: "pass" }]);
+  }
+});
