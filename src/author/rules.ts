@@ -1,4 +1,5 @@
 import { type Blobs, blobText } from "../record/blobs.js";
+import { plainWords } from "../record/plain-text.js";
 import type { Prompt, Scenario } from "../record/scenario.js";
 import type { Check } from "../record/scoring.js";
 import { didYouMean } from "../record/suggest.js";
@@ -35,8 +36,4 @@ export function promptText({ steps, documents }: Prompt, blobs: Blobs): string {
     ...steps.map((step) => step.message),
     ...Object.values(documents).map(({ blob }) => blobText(blobs, blob)),
   ].join("\n");
-}
-
-function plainWords(text: string): string {
-  return text.toLowerCase().replace(/[`*_]/g, "").replace(/\s+/g, " ").trim();
 }

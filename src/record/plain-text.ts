@@ -23,3 +23,8 @@ export function shorten(text: string, limit: number): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.split("'").join(`'\\''`)}'`;
 }
+
+/** Wording in a form that compares without regard to case, spacing and Markdown's marks. */
+export function plainWords(text: string): string {
+  return text.toLowerCase().replace(/[`*_]/g, "").replace(/\s+/g, " ").trim();
+}

@@ -1,4 +1,5 @@
 import { blobText } from "../../record/blobs.js";
+import { plainWords } from "../../record/plain-text.js";
 import { treeText } from "../../record/tree.js";
 import type { ScoringTools } from "../scorer.js";
 import { runCases } from "./run-cases.js";
@@ -48,8 +49,4 @@ async function shownCodeProblems(subject: Subject, tools: ScoringTools): Promise
     problems.push(`no bug's witness shows that ${code.name} contradicts the function.`);
   }
   return problems;
-}
-
-function plainWords(text: string): string {
-  return text.toLowerCase().replace(/[`*_]/g, "").replace(/\s+/g, " ").trim();
 }
