@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { didYouMean } from "../record/suggest.js";
-import { CAUSES, VERDICTS, wordsOf } from "../record/vocabulary.js";
+import { CAUSES, DROP_REASONS, VERDICTS, wordsOf } from "../record/vocabulary.js";
 
 export function formatOption(formats: readonly string[] = ["text", "json"]): Option {
   return new Option("--format <format>", "how to print the result").choices(formats).default("text");
@@ -25,7 +25,11 @@ export function addTrialFilters(command: Command): Command {
 export function addOutcomeFilters(command: Command): Command {
   return command
     .option("--verdict <verdicts>", "only trials with one of these verdicts", listOf(wordsOf(VERDICTS)))
-    .option("--cause <causes>", "only trials in which a block has one of these causes", listOf(wordsOf(CAUSES)));
+    .option(
+      "--cause <causes>",
+      "only trials with one of these causes, or reasons for a drop",
+      listOf([...wordsOf(CAUSES), ...wordsOf(DROP_REASONS)]),
+    );
 }
 
 /** Values separated by commas, in an option that may be repeated. */

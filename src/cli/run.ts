@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { count, shellWord } from "../record/plain-text.js";
 import { plannedTrials } from "../record/run.js";
@@ -42,7 +44,8 @@ async function run(request: RunRequest, json: boolean): Promise<void> {
   const report = buildReport(result);
   if (json) printJson(report);
   else print(`\n${textReport(report, { ...terminal(), brief: true })}`);
-  note(`\nThe full report: ${shownPath(result.folder)}/report.html`);
+  const page = join(result.folder, "report.html");
+  if (existsSync(page)) note(`\nThe full report: ${shownPath(page)}`);
   const errors = result.trials.filter(({ scoring }) => scoring.verdict === "error").length;
   if (stopped) note(`Stopped at --${stopped}.`);
   if (errors > 0) note(`${count(errors, "trial")} ended in error, and will be run again from the replies so far.`);

@@ -95,3 +95,9 @@ export interface Trial {
 export function passes(tally: Tally): boolean {
   return tally.total > 0 && tally.passed === tally.total;
 }
+
+/** The causes of a trial's blocks and the reasons for its drops, each once. */
+export function causesOf({ rounds }: { rounds: { blocks: { causes: string[] }[]; dropReason?: string }[] }): string[] {
+  const causes = rounds.flatMap(({ blocks, dropReason }) => [...blocks.flatMap((block) => block.causes), dropReason]);
+  return [...new Set(causes.filter((cause) => cause !== undefined))];
+}

@@ -98,11 +98,14 @@ function answer(pairs: readonly Pair[], metric: Metric, asked: number): Contrast
     const values = (side: "a" | "b", reading: number): number[] => valuesOf(rowsOf(side, [one]), metric, reading);
     // Samples of different models or prompts are no draws from one population.
     const alike = one.parts.length === 1;
+    const [lower, upper] = [interval(values("a", 0), values("b", 1)), interval(values("a", 1), values("b", 0))];
+    // Two fractions differ by 1 at the most, however wide a few samples make the interval.
+    const widest = scale === 1 ? 1 : Infinity;
     return {
       scenario: one.scenario,
       difference: differences[index] ?? 0,
-      low: alike ? (interval(values("a", 0), values("b", 1))?.low ?? null) : null,
-      high: alike ? (interval(values("a", 1), values("b", 0))?.high ?? null) : null,
+      low: alike && lower ? Math.max(-widest, lower.low) : null,
+      high: alike && upper ? Math.min(widest, upper.high) : null,
     };
   };
   return {

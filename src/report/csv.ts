@@ -1,6 +1,7 @@
 import { plainText } from "../record/plain-text.js";
+import { causesOf } from "../record/scoring.js";
 import { distinct } from "./grouping.js";
-import { causesOf, type TrialRow } from "./rows.js";
+import type { TrialRow } from "./rows.js";
 
 type Value = string | number | boolean | null | undefined;
 

@@ -4,7 +4,7 @@ import type { RoundRow, TrialRow } from "./rows.js";
 
 /** How the edits of some trials fared, over all their rounds. */
 export interface Delivery {
-  /** Blocks with SEARCH text, and those of them that matched byte for byte, once. */
+  /** Blocks that had to match, and those of them that matched byte for byte, once. */
   blocks: number;
   exactBlocks: number;
   /** Rounds in which Aider wrote what was not meant and reported no failure. */
@@ -18,7 +18,7 @@ const WENT_WRONG = new Set<Effect | null>(["misapplied", "partial", "rejected", 
 
 export function deliveryOf(rows: readonly TrialRow[]): Delivery {
   const rounds = rows.flatMap((row) => row.rounds).filter(({ role }) => role !== "architect");
-  const matches = rounds.flatMap(({ blocks }) => blocks.map(({ match }) => match)).filter((match) => match !== null);
+  const matches = rounds.flatMap(({ blocks }) => blocks.filter(hasToMatch).map(({ match }) => match));
   const effects = countEach(rounds.flatMap(({ effect }) => effect ?? []));
   return {
     blocks: matches.length,
@@ -27,6 +27,11 @@ export function deliveryOf(rows: readonly TrialRow[]): Delivery {
     effects: Object.fromEntries(effects.map(({ name, count }) => [name, count])),
     causes: countEach(rounds.filter(({ effect }) => WENT_WRONG.has(effect)).flatMap(causesOfLoss)),
   };
+}
+
+/** A whole file or a definition has nothing to match, and nor has the block that creates a file. */
+function hasToMatch({ match, causes }: RoundRow["blocks"][number]): boolean {
+  return match === "empty" ? causes.includes("empty-search") : match !== null;
 }
 
 /** A block that landed cost nothing, unless it did damage on the way. */

@@ -1,8 +1,9 @@
+import { causesOf } from "../record/scoring.js";
 import { modelLabel } from "./figures.js";
 import { groupBy } from "./grouping.js";
 import { type Markup, markup } from "./markup.js";
 import type { Report } from "./report.js";
-import { causesOf, type TrialRow } from "./rows.js";
+import type { TrialRow } from "./rows.js";
 import { sum } from "./statistics/samples.js";
 
 /** A suite for each model, arm and prompt, and a case for each trial. */

@@ -135,12 +135,6 @@ export function totalUsage(parts: readonly { usage: Usage }[]): Usage {
   return { input: total("input"), output: total("output"), cost: total("cost") };
 }
 
-/** The causes of a trial's blocks and the reasons for its drops, each once. */
-export function causesOf({ rounds }: TrialRow): string[] {
-  const causes = rounds.flatMap(({ blocks, dropReason }) => [...blocks.flatMap((block) => block.causes), dropReason]);
-  return [...new Set(causes.filter((cause) => cause !== undefined))];
-}
-
 function usageOf({ tokens, cost }: Round): Usage {
   return { input: tokens.input, output: tokens.output, cost };
 }

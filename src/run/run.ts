@@ -2,7 +2,7 @@ import type { Aider } from "../aider/inspect.js";
 import { AIDER_VERSION, findAider } from "../aider/install.js";
 import type { Endpoint } from "../model/endpoint.js";
 import type { Blobs } from "../record/blobs.js";
-import { UserError, withoutPaths } from "../record/errors.js";
+import { messageOf, UserError, withoutPaths } from "../record/errors.js";
 import type { Job, Model } from "../record/job.js";
 import type { Recording } from "../record/recording.js";
 import { plannedTrials, type Run } from "../record/run.js";
@@ -89,13 +89,22 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
     budget.close();
 
     const run = openRun(writer.folder);
-    writer.writeFile("report.html", await htmlReport(run));
+    await writePage(writer, run, watcher);
     const unfinished = draft.models.some((model) => !pendingJobs(draft, model).next().done);
     return { run, stopped: unfinished ? budget.stopped : undefined };
   } finally {
     connection?.close();
     await bench?.close();
     writer?.close();
+  }
+}
+
+/** The trials are safe by now, so a page that cannot be made must not hide their result. */
+async function writePage(writer: RunWriter, run: Run, voice: Voice): Promise<void> {
+  try {
+    writer.writeFile("report.html", await htmlReport(run));
+  } catch (error) {
+    voice.warn(`report.html could not be written: ${messageOf(error)}`);
   }
 }
 

@@ -1,7 +1,7 @@
 import { UserError } from "../record/errors.js";
 import type { Job } from "../record/job.js";
 import { scenarioId } from "../record/scenario.js";
-import type { Trial } from "../record/scoring.js";
+import { causesOf, type Trial } from "../record/scoring.js";
 import { didYouMean } from "../record/suggest.js";
 
 /** A trial is kept if it has one of the values of each filter given. */
@@ -38,8 +38,7 @@ export function selectTrials(trials: readonly Trial[], filters: TrialFilters): T
   const { verdict, cause } = filters;
   return kept.filter(({ scoring }) => {
     if (verdict && !verdict.includes(scoring.verdict)) return false;
-    const blocks = scoring.rounds.flatMap((round) => round.blocks);
-    return !cause || blocks.some((block) => block.causes.some((found) => cause.includes(found)));
+    return !cause || causesOf(scoring).some((found) => cause.includes(found));
   });
 }
 

@@ -29,3 +29,19 @@ test("filters narrow the list, and a list of nothing says so", async () => {
     stderr: "None of the run's 3 trials matches.\n",
   });
 });
+
+test("--cause finds a dropped reply by its reason", async () => {
+  const run = folderWith();
+  const dropped = syntheticRun({ result: () => "format" }).trials[0].scoring.rounds.map((round) => ({
+    ...round,
+    dropReason: "file-mention" as const,
+  }));
+  syntheticRun({
+    folder: run,
+    scenarios: 2,
+    result: ({ scenario }) => ({ verdict: "format", scoring: scenario === 1 ? { rounds: dropped } : {} }),
+  });
+  expect((await patchbenchJson(["trials", run, "--cause", "file-mention"])).trials).toMatchObject([
+    { scenario: "demo/s1" },
+  ]);
+});

@@ -3,14 +3,13 @@ import { blobText } from "../../record/blobs.js";
 import { UserError } from "../../record/errors.js";
 import type { Run } from "../../record/run.js";
 import { scenarioId } from "../../record/scenario.js";
-
+import { causesOf } from "../../record/scoring.js";
 import { VERDICTS, type Verdict } from "../../record/vocabulary.js";
 import { readScenario } from "../../store/scenarios.js";
-
 import { modelLabel } from "../figures.js";
 import { distinct, groupBy, keyOf } from "../grouping.js";
 import type { Report } from "../report.js";
-import { causesOf, type TrialRow } from "../rows.js";
+import type { TrialRow } from "../rows.js";
 import { MARKS } from "./marks.js";
 import { pageTrial } from "./page-trial.js";
 import { TextPool } from "./text-pool.js";

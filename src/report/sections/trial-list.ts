@@ -1,7 +1,8 @@
+import { causesOf } from "../../record/scoring.js";
 import { modelLabel } from "../figures.js";
 import type { TerminalOptions } from "../paint.js";
 import { type Cell, verdictTone } from "../parts.js";
-import { causesOf, type TrialRow } from "../rows.js";
+import type { TrialRow } from "../rows.js";
 import { renderTable } from "../table.js";
 import { widthOf } from "../wrap.js";
 
