@@ -1,7 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import type { Blobs } from "../../src/record/blobs.js";
+import type { Tree } from "../../src/record/tree.js";
 import { folderFor } from "../../src/run/replay/folders.js";
+import { openRun } from "../../src/store/open.js";
+import { readScenario } from "../../src/store/scenarios.js";
 import {
   block,
   CART_FILES,
@@ -87,6 +91,64 @@ test("a trial's id cannot lead its folder out of --keep or --export", () => {
   const folders = ["../../etc", "/etc", "..", "a/b", "a:b"].map((id) => folderFor("out", id, 2));
   for (const folder of folders) expect(folder).toMatch(/^out\/\w[\w-]+$/);
   expect(new Set(folders).size).toBe(5);
+});
+
+/** A copy of the run whose scenario has further starting files. */
+function copyWithFiles(files: (blobs: Blobs) => Tree): string {
+  const copy = copyWith("run.json", (text) => text);
+  const { manifest, blobs } = openRun(copy);
+  const { blob } = manifest.scenarios[0];
+  const scenario = readScenario(blobs, blob);
+  const changed = blobs.put(JSON.stringify({ ...scenario, files: { ...scenario.files, ...files(blobs) } }));
+  for (const path of [join(copy, "run.json"), join(copy, "trials.jsonl")])
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll(blob, changed));
+  return copy;
+}
+
+test.each([
+  ["a path with ..", (outside: string) => `${"../".repeat(12)}${outside.slice(1)}/made`, "names a path outside"],
+  ["a path into .git", () => ".git/config", "names a path outside"],
+  ["a link", () => "link/made", "The link link points outside"],
+])("%s in a run's scenario writes nothing outside, even with no sandbox", async (_, pathIn, message) => {
+  const outside = folderWith();
+  const copy = copyWithFiles((blobs) => ({
+    link: { blob: blobs.put(outside), mode: "symlink" },
+    [pathIn(outside)]: { blob: blobs.put("text") },
+  }));
+  const [kept, bug] = [folderWith(), folderWith()];
+  for (const args of [
+    ["replay", copy, "--keep", kept, "--export", bug],
+    ["rescore", copy],
+  ]) {
+    const { stderr, exitCode } = await patchbench([...args, "--sandbox", "off"]);
+    expect([stderr, exitCode]).toEqual([expect.stringContaining(message), 2]);
+  }
+  expect([outside, kept, bug].flatMap((folder) => readdirSync(folder))).toEqual([]);
+});
+
+test("rescore writes through no link in a run's folder or in its snapshots", async () => {
+  const outside = folderWith({ precious: "mine" });
+  const linked = (name: string, target: string): string => {
+    const copy = copyWith("run.json", (text) => text);
+    rmSync(join(copy, name), { recursive: true });
+    symlinkSync(target, join(copy, name));
+    return copy;
+  };
+  const snapshots = copyWith("trials.jsonl", (log) => log);
+  const blob = openRun(snapshots).blobs.put(outside);
+  const link = JSON.stringify({ link: { blob, mode: "symlink" }, "link/made": { blob } }).slice(1, -1);
+  const log = join(snapshots, "trials.jsonl");
+  writeFileSync(log, readFileSync(log, "utf8").replace(/"(after|final)":\{(?=")/g, `$&${link},`));
+  for (const [copy, message, code] of [
+    [linked("blobs", outside), "is a symbolic link", 2],
+    [linked("trials.jsonl", join(outside, "precious")), "is not a plain file", 2],
+    [linked("report.html", join(outside, "precious")), "", 0],
+    [snapshots, "The link link points outside", 2],
+  ] as const) {
+    const { stderr, exitCode } = await patchbench(["rescore", copy, "--sandbox", "off"]);
+    expect([stderr, exitCode]).toEqual([expect.stringContaining(message), code]);
+  }
+  expect([readdirSync(outside), storedText(outside)]).toEqual([["precious"], "mine"]);
 });
 
 test.each(["replay", "rescore"])(
