@@ -59,7 +59,8 @@ for (const [index, line] of readFileSync(pointerFile, "utf8").trim().split("\n")
   const isRight = meant !== null && ids.every(([path, id]) => id === (after?.[path] ?? before[path]));
   if (after) count(`replies with known bytes: ${isRight ? "the same" : "DIFFERENT"}${scope}`);
   if (after && !isRight) process.exitCode = 1;
-  if ((values.show && aider.startsWith(values.show)) || (after && !isRight)) show(index + 1, files, analysis);
+  if ((values.show !== undefined && aider.startsWith(values.show)) || (after && !isRight))
+    show(index + 1, files, analysis);
 }
 for (const [what, number] of [...counts].sort()) console.log(`${String(number).padStart(4)}  ${what}`);
 

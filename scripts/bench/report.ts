@@ -2,28 +2,21 @@ import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Verdict } from "../src/record/vocabulary.js";
-import { htmlReport } from "../src/report/html/page.js";
-import { buildReport } from "../src/report/report.js";
-import { textReport } from "../src/report/text.js";
-import { openRun } from "../src/store/open.js";
-import { launchChromium } from "../test/report/chromium.js";
-import { seeded, syntheticRun } from "../test/report/synthetic.js";
+import type { Verdict } from "../../src/record/vocabulary.js";
+import { htmlReport } from "../../src/report/html/page.js";
+import { buildReport } from "../../src/report/report.js";
+import { textReport } from "../../src/report/text.js";
+import { openRun } from "../../src/store/open.js";
+import { launchChromium } from "../../test/report/chromium.js";
+import { seeded, syntheticRun } from "../../test/report/synthetic.js";
+import type { Figure } from "./figure.js";
 
 /** A report on ten times the trials may take at most this many times as long. */
 const MOST_RATIO = 12;
 const REPEATS = 5;
 
-/** Times are the least of several, in milliseconds. `ratio` is 10,000 trials over 1,000. */
-export interface ReportBenchmark {
-  text: { small: number; large: number; ratio: number };
-  html: { small: number; large: number; ratio: number };
-  /** The page of 10,000 trials, in Chromium. */
-  page: { megabytes: number; open: number; filter: number; openTrial: number };
-  passed: boolean;
-}
-
-export async function benchReport(): Promise<ReportBenchmark> {
+/** Reports on synthetic runs of 1,000 and 10,000 trials. Each time is the least of several. */
+export async function benchReport(): Promise<Figure[]> {
   const scratch = mkdtempSync(join(tmpdir(), "pb-bench-"));
   try {
     const [small, large] = [writeRun(scratch, 1000), writeRun(scratch, 10_000)];
@@ -33,7 +26,11 @@ export async function benchReport(): Promise<ReportBenchmark> {
     const wordy = writeRun(scratch, 10_000, 5000);
     await writePage(wordy);
     const page = await timePage(join(wordy, "report.html"));
-    return { text, html, page, passed: text.ratio <= MOST_RATIO && html.ratio <= MOST_RATIO };
+    return [
+      { name: "text report, 10,000 trials over 1,000", ...text, most: MOST_RATIO },
+      { name: "HTML report, 10,000 trials over 1,000", ...html, most: MOST_RATIO },
+      page,
+    ];
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -64,13 +61,13 @@ async function scaling(
   smallRun: string,
   largeRun: string,
   report: (folder: string) => unknown,
-): Promise<ReportBenchmark["text"]> {
+): Promise<Pick<Figure, "ratio" | "detail">> {
   let [small, large] = [Infinity, Infinity];
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     small = Math.min(small, await cpuTime(() => report(smallRun)));
     large = Math.min(large, await cpuTime(() => report(largeRun)));
   }
-  return { small, large, ratio: large / small };
+  return { ratio: large / small, detail: `${large.toFixed(0)} and ${small.toFixed(0)} ms of CPU` };
 }
 
 async function cpuTime(work: () => unknown): Promise<number> {
@@ -81,9 +78,9 @@ async function cpuTime(work: () => unknown): Promise<number> {
 }
 
 /** Each time runs until the next frame has been drawn. */
-async function timePage(path: string): Promise<ReportBenchmark["page"]> {
+async function timePage(path: string): Promise<Figure> {
   const browser = await launchChromium();
-  const times = { open: Infinity, filter: Infinity, openTrial: Infinity };
+  const times = { open: Infinity, filter: Infinity, trial: Infinity };
   try {
     for (let repeat = 0; repeat < REPEATS; repeat++) {
       const page = await browser.newPage();
@@ -95,17 +92,16 @@ async function timePage(path: string): Promise<ReportBenchmark["page"]> {
       };
       await time("open", () => page.goto(pathToFileURL(path).href));
       await time("filter", () => page.selectOption("[name=verdict]", "format"));
-      await time("openTrial", () => page.dispatchEvent("#grid button", "click"));
+      await time("trial", () => page.dispatchEvent("#grid button", "click"));
       await page.close();
     }
   } finally {
     await browser.close();
   }
-  return { megabytes: statSync(path).size / 1e6, ...times };
-}
-
-if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
-  const result = await benchReport();
-  console.log(JSON.stringify(result, (_, value) => (typeof value === "number" ? Number(value.toFixed(1)) : value), 2));
-  if (!result.passed) process.exitCode = 1;
+  const steps = Object.entries(times).map(([step, ms]) => `${step} ${ms.toFixed(0)} ms`);
+  return {
+    name: "page of 10,000 trials, filtering over opening",
+    ratio: times.filter / times.open,
+    detail: `${(statSync(path).size / 1e6).toFixed(1)} MB; ${steps.join(", ")}`,
+  };
 }
