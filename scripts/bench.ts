@@ -1,5 +1,6 @@
 /** Usage: npm run bench [-- PART ...]. Prints each ratio, and exits 1 if one misses its bound. Use an idle machine. */
 
+import { benchEdit } from "./bench/edit.js";
 import { type Figure, figureLine, holds } from "./bench/figure.js";
 import { benchReport } from "./bench/report.js";
 import { benchStartup } from "./bench/startup.js";
@@ -7,6 +8,7 @@ import { benchScale, benchWaiting, benchWarm } from "./bench/trials.js";
 
 const PARTS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   startup: benchStartup,
+  edit: benchEdit,
   report: benchReport,
   warm: benchWarm,
   waiting: benchWaiting,

@@ -1,24 +1,19 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { z } from "zod";
-import { findAider } from "../src/aider/install.js";
-import { analyzeReply } from "../src/edit/analyze.js";
-import type { ReplyContext } from "../src/edit/types.js";
-import { loadSyntax, type Syntax } from "../src/syntax/parser.js";
+import { findAider } from "../../src/aider/install.js";
+import { analyzeReply } from "../../src/edit/analyze.js";
+import type { ReplyContext } from "../../src/edit/types.js";
+import { loadSyntax, type Syntax } from "../../src/syntax/parser.js";
+import type { Figure } from "./figure.js";
 
 /** Ten times the lines may take at most this many times as long. */
 const MOST_GROWTH = 15;
 const REPEATS = 7;
 const PATH = "src/big.js";
-
-/** Times are the least CPU time of several runs, in milliseconds. */
-export interface EditBenchmark {
-  cases: { name: string; aider: number; small: number; large: number; versusAider: number; growth: number }[];
-  passed: boolean;
-}
 
 interface Case {
   name: string;
@@ -29,7 +24,7 @@ interface Case {
 }
 
 /** Diagnoses and extracts one unmatched block in 5,000 and in 50,000 lines, beside Aider's failed match and hint. */
-export async function benchEdit(): Promise<EditBenchmark> {
+export async function benchEdit(): Promise<Figure[]> {
   const syntax = await loadSyntax([PATH]);
   const [small, large] = [casesOf(5000), casesOf(50_000)];
   const aiderTimes = await timeAider(small);
@@ -38,15 +33,18 @@ export async function benchEdit(): Promise<EditBenchmark> {
     small.map((one) => time(one, 10, syntax)),
     large.map((one) => time(one, 1, syntax)),
   ];
-  const cases = small.map(({ name }, at) => {
-    const [aider = Number.NaN, ours = Number.NaN, scaled = Number.NaN] = [
-      aiderTimes[at],
-      smallTimes[at],
-      largeTimes[at],
+  return small.flatMap(({ name }, at) => {
+    const [aider, ours, scaled] = [aiderTimes[at], smallTimes[at], largeTimes[at]];
+    const figure = (what: string, over = Number.NaN, under = Number.NaN): Figure => ({
+      name: `${name}: ${what}`,
+      ratio: over / under,
+      detail: `${over.toFixed(1)} and ${under.toFixed(1)} ms`,
+    });
+    return [
+      { ...figure("over Aider", ours, aider), most: 1 },
+      { ...figure("50,000 lines over 5,000", scaled, ours), most: MOST_GROWTH },
     ];
-    return { name, aider, small: ours, large: scaled, versusAider: ours / aider, growth: scaled / ours };
   });
-  return { cases, passed: cases.every(({ versusAider, growth }) => versusAider <= 1 && growth <= MOST_GROWTH) };
 }
 
 function casesOf(lines: number): Case[] {
@@ -81,6 +79,7 @@ function casesOf(lines: number): Case[] {
   ];
 }
 
+/** The least CPU time of several runs, in milliseconds. */
 function time({ name, file, search, replace, extractable }: Case, calls: number, syntax: Syntax): number {
   const reply = `${PATH}\n\`\`\`\n<<<<<<< SEARCH\n${search}=======\n${replace}>>>>>>> REPLACE\n\`\`\`\n`;
   const context: ReplyContext = {
@@ -117,7 +116,7 @@ async function timeAider(cases: Case[]): Promise<number[]> {
     BROWSER: "true",
   };
   try {
-    const script = fileURLToPath(new URL("bench-edit.py", import.meta.url));
+    const script = fileURLToPath(new URL("edit.py", import.meta.url));
     const { stdout } = await execa(python, [script], {
       input: JSON.stringify({ cases, repeats: 5 }),
       env,
@@ -128,20 +127,4 @@ async function timeAider(cases: Case[]): Promise<number[]> {
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
-}
-
-if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
-  const { cases, passed } = await benchEdit();
-  const round = (value: number) => Number(value.toFixed(2));
-  console.table(
-    cases.map(({ name, aider, small, large, versusAider, growth }) => ({
-      block: name,
-      "Aider, ms": round(aider),
-      "5,000 lines, ms": round(small),
-      "of Aider's": round(versusAider),
-      "50,000 lines, ms": round(large),
-      growth: round(growth),
-    })),
-  );
-  process.exitCode = passed ? 0 : 1;
 }
