@@ -62,8 +62,8 @@ export function define(command: Command): void {
         writeFileSync(output, text);
         note(`Wrote ${output}`);
       } else print(text);
-      // A CSV file has no place for them.
-      if (format === "csv") for (const { text: caveat } of report.notes) warn(caveat);
+      // These formats have no place for them.
+      if (["csv", "junit", "aider"].includes(format)) for (const { text: caveat } of report.notes) warn(caveat);
       const failures = gateFailures(report, options);
       for (const failure of failures) note(`gate failed: ${failure}`);
       if (failures.length > 0) process.exitCode = EXIT.gate;

@@ -77,11 +77,14 @@ export function extendPlan(stored: Plan, wanted: Plan, standings: Standings, blo
 export function differencesOf(was: unknown, now: unknown, path: string): string[] {
   if (isDeepStrictEqual(was, now) || /(^|\.)prices$/.test(path)) return [];
   if (isRecord(was) && isRecord(now)) {
-    if ("blob" in was) return [`${path} has changed`];
     const keys = [...new Set([...Object.keys(was), ...Object.keys(now)])];
     const flagOf = (key: string): string =>
       /^[a-z]+[A-Z][a-z]+$/.test(key) ? key.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`) : key;
-    return keys.flatMap((key) => differencesOf(was[key], now[key], path ? `${path}.${flagOf(key)}` : flagOf(key)));
+    // Key by key, since JSON leaves out those that are `undefined`.
+    const found = keys.flatMap((key) =>
+      differencesOf(was[key], now[key], path ? `${path}.${flagOf(key)}` : flagOf(key)),
+    );
+    return "blob" in was && found.length > 0 ? [`${path} has changed`] : found;
   }
   if (Array.isArray(was) && Array.isArray(now) && was.length === now.length && was.every(isRecord)) {
     return was.flatMap((item, index) => differencesOf(item, now[index], `${path}.${item.name ?? index + 1}`));

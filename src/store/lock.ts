@@ -23,18 +23,19 @@ export function tryLock(path: string): (() => void) | undefined {
     if (codeOf(error) === "ELOCKED") return undefined;
     throw error;
   }
-  const disown = (): void => rmSync(ownerFile, { force: true });
-  process.once("exit", disown);
-  writeAtomically(ownerFile, `${host} ${process.pid}`);
-  return () => {
-    process.off("exit", disown);
-    disown();
+  const release = (): void => {
+    process.off("exit", release);
+    rmSync(ownerFile, { force: true });
     try {
       unlock();
     } catch {
       // The lock had already lapsed.
     }
   };
+  // The library's own exit hook does not always run, and a lock with no owner would stand for a minute.
+  process.once("exit", release);
+  writeAtomically(ownerFile, `${host} ${process.pid}`);
+  return release;
 }
 
 function readOwner(file: string): string[] {

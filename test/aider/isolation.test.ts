@@ -30,11 +30,11 @@ describe.each(["required", "off"] as const)("with --sandbox %s", async (sandbox)
 
   test("a reply cannot make a file outside the trial", async () => {
     const outside = folderWith();
-    const trial = await play(await jobFor(project), [
-      block(["", "text"], join(outside, "made.txt")) + block(["", "text"], `${"../".repeat(9)}${outside}/too.txt`),
-    ]);
-    expect(readdirSync(outside)).toEqual([]);
-    expect([trial.recording.error, trial.final]).toEqual([undefined, {}]);
+    // Aider itself refuses the first, and would create the second.
+    for (const path of [join(outside, "made.txt"), `${"../".repeat(9)}${outside}/too.txt`]) {
+      const trial = await play(await jobFor(project), [block(["", "text"], path)]);
+      expect([readdirSync(outside), trial.recording.error, trial.final]).toEqual([[], undefined, {}]);
+    }
   });
 
   test("a trial finds nothing of the one before", async () => {

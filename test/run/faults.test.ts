@@ -49,7 +49,10 @@ test("Ctrl-C and kill -9 leave no process, and what a killed run leaves on disk 
   const args = ["run", "shop", "-m", "openai/m", "--arm", "aider:diff", "--out", "my run"];
   const stop = async (extra: string[], asked: number, signal: NodeJS.Signals) => {
     const running = patchbench([...args, ...extra], options);
-    await eventually(() => expect(requests).toHaveLength(asked));
+    await Promise.race([
+      eventually(() => expect(requests).toHaveLength(asked)),
+      running.then(({ stderr }) => expect.unreachable(stderr)),
+    ]);
     const started = descendantsOf(running.pid ?? 0);
     expect(started.map(({ command }) => command).join()).toContain("launcher.py");
     running.kill(signal);
@@ -139,11 +142,11 @@ describe("a damaged folder", () => {
   test("with a torn last line opens with a warning, and is mended by --resume without a request", async () => {
     const { options, requests, log } = await finished();
     truncateSync(log, readFileSync(log).length - 50);
-    const torn = await patchbench(["report", "out", "--format", "json"], options);
-    expect([JSON.parse(torn.stdout).trials.length, torn.stderr]).toEqual([
-      1,
-      expect.stringMatching(/trials\.jsonl:6 is cut off/),
-    ]);
+    expect((await patchbenchJson(["report", "out"], options)).trials).toHaveLength(1);
+    for (const command of ["report", "report --format json", "report --format junit", "trials"]) {
+      const { stdout, stderr } = await patchbench([...command.split(" "), "out"], options);
+      expect(stdout + stderr, command).toContain("trials.jsonl:6 is cut off");
+    }
     expect((await patchbenchJson([...RAW, "--resume"], options)).trials).toHaveLength(2);
     expect([requests.length, openRun(join(options.cwd, "out")).warnings]).toEqual([2, []]);
   });
@@ -199,6 +202,8 @@ describe("a damaged folder", () => {
       options,
     );
     const programs = [...readFileSync(trace, "utf8").matchAll(/execve\("([^"]+)"/g)].map(([, program]) => program);
-    expect(programs).toEqual(["/bin/sh", ...Array(4).fill(process.execPath)]);
+    // esbuild bundles the page's own script.
+    const others = programs.filter((program) => !program.endsWith("/bin/esbuild"));
+    expect(others).toEqual(["/bin/sh", ...Array(4).fill(process.execPath)]);
   });
 });

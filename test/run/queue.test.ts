@@ -31,6 +31,7 @@ import { loggedIds, storedText } from "../support/run-folder.js";
 import { serve } from "../support/serve.js";
 
 const RAW = ["shop", "--arm", "raw", "--out", "out"];
+const NO_RETRIES = { PATCHBENCH_RETRY_DELAYS: "none" };
 const PASSWORD = "hunter2-4f9a1c";
 const failing = (status: number) => (response: ServerResponse) => void response.writeHead(status).end('{"error":"no"}');
 const verdictsIn = (cwd: string) => openRun(join(cwd, "out")).trials.map(({ scoring }) => scoring.verdict);
@@ -198,7 +199,7 @@ test("workers that cannot run a trial hand it back, and say why", async () => {
   await coordinator.says(/leaves trials to others: .*127\.0\.0\.1/);
   const locked = worker({ ...refusing.env, ...tooled }, OFF);
   await coordinator.says(/leaves trials to others: .*401/);
-  const flaky = worker({ ...shaky.env, ...tooled }, OFF);
+  const flaky = worker({ ...shaky.env, ...tooled, ...NO_RETRIES }, OFF);
   await coordinator.says(/leaves trials to others: .*500/);
   await Promise.all([down.kill(), locked.kill(), flaky.kill()]);
   worker({ ...good.env, ...tooled }, OFF);
@@ -214,10 +215,10 @@ test("a trial that fails twice is an error, --max-cost and --max-time stop the w
   let abandoned = 0;
   const { env, requests } = await serve((chat, { body }) => {
     if (mode === "hang") return (response) => void response.on("close", () => abandoned++);
-    if (mode === "poisoned" && /"seed":4/.test(`${body}`)) return failing(400);
+    if (mode === "poisoned" && /"seed":4/.test(`${body}`)) return failing(500);
     return { text: rightAnswer(chat), tokens: { input: 1000, output: 0 } };
   });
-  worker(env);
+  worker({ ...env, ...NO_RETRIES });
   const cwd = cartProject({}, { "patchbench.yaml": "models:\n  openai/m: { prices: { input: 1000, output: 0 } }\n" });
   const capped = await run(cwd, [...RAW, "--samples", "5", "--max-cost", "2.5"]).done;
   expect(capped.stderr).toMatch(/Stopped at --max-cost\.[\s\S]*--queue redis:\S+ --resume\n$/);

@@ -146,8 +146,9 @@ describe("an export", async () => {
 
   test("keeps Aider from a path outside its folder that the reply names", async () => {
     const outside = join(folderWith(), "made.js");
-    const { stdout } = await reproduce(exported(await recorded(cart, [block(["", "1;"], outside)]), 0));
-    expect(stdout).toContain("Read-only file system");
+    const reply = block(["", "1;"], `${"../".repeat(9)}${outside}`);
+    const { stdout } = await reproduce(exported(await recorded(cart, [reply]), 0));
+    expect(stdout).toContain("Unable to create");
     expect(existsSync(outside)).toBe(false);
   });
 
