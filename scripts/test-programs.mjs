@@ -8,6 +8,8 @@ const PROGRAMS = {
   "redis-server": "redis-server",
   chromium: "chromium",
   strace: "strace",
+  "g++": "g++",
+  make: "make",
   z3: "z3",
   java: "default-jre-headless",
   mvn: "maven",

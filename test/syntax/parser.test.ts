@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import Parser from "tree-sitter";
 import JavaScript from "tree-sitter-javascript";
 import Python from "tree-sitter-python";
 import { expect, test } from "vitest";
 import { definitionsIn, outlineOf } from "../../src/syntax/outline.js";
 import { loadSyntax } from "../../src/syntax/parser.js";
+import { nativeParser } from "../support/native-parser.js";
 
 test.each([
   [
@@ -49,7 +49,7 @@ test.each([
   [".js", JavaScript],
   [".py", Python],
 ])("native tree-sitter finds the same definitions in the shipped %s files", async (ending, grammar) => {
-  const native = new Parser();
+  const native = await nativeParser();
   native.setLanguage(grammar);
   const syntax = await loadSyntax([ending]);
   const paths = ["repos", "scenarios"].flatMap((name) => {
