@@ -38,7 +38,7 @@ test("edit/ touches no file, process or network", () => {
 });
 
 test("the manual gives each verdict, effect and cause the meaning that the code does", () => {
-  const page = read("docs/verdicts.md");
+  const page = read("docs/verdicts.md").replace(/ +/g, " ");
   for (const table of [VERDICTS, EFFECTS, MATCHES, CAUSES, DROP_REASONS, DRIFTS]) {
     for (const [word, meaning] of Object.entries(table)) expect(page).toContain(`| \`${word}\` | ${meaning} |`);
   }

@@ -42,10 +42,11 @@ export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs:
   return sequence;
 }
 
-/** Whether two trees differ by no more than line ends, blank lines and empty files. */
+/** Whether two trees differ by no more than line ends, a byte order mark, blank lines and empty files. */
 export function sameButForDrift(a: Tree, b: Tree, blobs: Blobs): boolean {
   const lines = (tree: Tree, path: string): string =>
     (tree[path] ? blobText(blobs, tree[path].blob) : "")
+      .replace(/^\ufeff/, "")
       .split(/\r\n?|\n/)
       .filter((line) => line.trim() !== "")
       .join("\n");

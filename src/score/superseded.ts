@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { foldCharacters } from "../edit/characters.js";
 import type { ReadBlock, Span } from "../edit/types.js";
 import type { JudgedRound } from "./rounds.js";
 
@@ -37,9 +38,10 @@ function sameChange(later: ReadBlock, lost: ReadBlock): boolean {
   return most(removed, (line) => laterSearch.has(line) && !laterReplace.has(line));
 }
 
-/** Lines with words in them, without their spacing. */
+/** Lines with words in them, without their spacing, escapes and look-alikes. */
 function tellingLines(text: string): Set<string> {
-  return new Set(text.split("\n").flatMap((line) => (/[\p{L}\p{N}]/u.test(line) ? line.replace(/\s+/g, "") : [])));
+  const lines = text.split("\n").filter((line) => /[\p{L}\p{N}]/u.test(line));
+  return new Set(lines.map((line) => foldCharacters(line).replace(/[\s\\]+/g, "")));
 }
 
 /** The span without the context at its ends. An insertion counts as the line that it comes before. */

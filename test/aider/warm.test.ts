@@ -53,7 +53,7 @@ test("warm and cold Aider give the same requests, files and verdicts for each ed
       const [fromWarm, fromCold] = [await outcomeOn(warm, folder, each), await outcomeOn(cold, folder, each)];
       expect(fromWarm, each.id).toEqual(fromCold);
       // Where a reply has one meaning, that is the right code, so it must never be blamed on the model's logic.
-      const right = each.meant?.length === 1 && Object.keys(each.meant[0]).length > 0;
+      const right = each.meant?.length === 1 && Object.keys(each.meant[0] ?? {}).length > 0;
       expect(fromWarm.verdict, each.id).toMatch(right ? /^(pass|format)$/ : /^(?!error)/);
     }),
   );

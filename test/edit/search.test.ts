@@ -395,3 +395,17 @@ describe("blocks in sequence", () => {
     ]);
   });
 });
+
+test("a change to the spaces at the end of a line is made, where SEARCH has them right", async () => {
+  const file = lines("a = 1  ", "b = 2  ", "c = 3");
+  const reply = block("a.py", lines("a = 1  ", "b = 2", "c = 3"), lines("a = 1", "b = 2 ", "c = 4"));
+  expect((await read({ "a.py": file }, reply)).extracted).toEqual({ "a.py": lines("a = 1", "b = 2  ", "c = 4") });
+});
+
+test("a placeholder stands for the lines between its neighbours, though new code repeats some of them", async () => {
+  const body = lines("    check(on)", "    if trial(on):", "        end(on)");
+  const pause = lines("def pause(on):", "    check(on)", "    if active(on):", "        stop(on)", "");
+  const [head, tail] = [lines("def cancel(on):"), lines("    return []")];
+  const reply = block("a.py", head + body + tail, pause + head + lines("    # (unchanged)") + tail);
+  expect((await read({ "a.py": head + body + tail }, reply)).extracted).toEqual({ "a.py": pause + head + body + tail });
+});

@@ -23,6 +23,20 @@ test("a lost edit followed by prose is still known", async () => {
   expect((await play(job, [block(missing(WRONG_QUANTITY)), "I see no fault."])).verdict).toBe("both");
 });
 
+test("a lost definition that comes again with other escapes, in a wider block, is taken once", async () => {
+  const helper = (quote: string) => `const one = ${quote}one${quote};\nconst many = ${quote}items${quote};`;
+  const lost = block(missing([IMPORT, `${IMPORT}\n${helper('\\"')}`]));
+  const opening = "export function subtotal(items) {";
+  const again = block([opening, `${helper('"')}\n${opening}`]) + block(WRONG_QUANTITY);
+  expect((await play(job, [lost, again])).verdict).toBe("logic");
+});
+
+test("a file that lost only its byte order mark has landed", async () => {
+  const marked = await jobFor(cartProject({ "repo/src/cart.js": `\ufeff${CART}` }), "aider:whole");
+  const trial = await play(marked, [`src/cart.js\n\`\`\`\n${changed(WRONG_QUANTITY)}\`\`\`\n`]);
+  expect([trial.effects, trial.verdict]).toEqual([["lenient"], "logic"]);
+});
+
 test("a reply that starts again from the old file replaces what has landed, and does not add to it", async () => {
   const first = declare("one") + block(USE_CONSTANT) + block(missing(QUANTITY));
   const again = declare("1 item") + block(USE_CONSTANT) + block(QUANTITY);

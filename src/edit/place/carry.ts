@@ -105,6 +105,9 @@ function keep({ kind, search, lines }: Row, text: string, indent: (text: string)
   if (kind === "invented") return text === search || isBlank(text) ? [] : [newLine(indent(text))];
   if (!line || text === search || kind === "skipped" || kind === "elided" || isBlank(text)) return [...lines];
   const margin = indentOf(text) === indentOf(search) ? indentOf(line.text) : indentOf(indent(text));
+  const tailOf = (whole: string) => whole.slice(whole.trimEnd().length);
+  if (kind === "same" && line.text.trimStart() === search.trimStart() && tailOf(text) !== tailOf(search))
+    return [newLine(margin + text.trimStart())];
   const respelled =
     text.trim() !== search.trim() &&
     (kind !== "same" || search.trim() === line.text.trim() || text.trim() === line.text.trim());

@@ -1,4 +1,4 @@
-import { changesBetween, similarity } from "../difference.js";
+import { type Change, changesBetween, similarity } from "../difference.js";
 import { indentOf, isBlank, keyOf, trimBlank } from "../document.js";
 import { depthOf } from "../match/partial.js";
 import { isComment, isPlaceholder, isWorthKeeping } from "../placeholder.js";
@@ -58,10 +58,36 @@ function isAdrift(old: readonly string[], fresh: readonly string[]): boolean {
 }
 
 /** Blank lines mark no place, and a closing bracket marks one only at its own indentation. */
-function changesAround(old: readonly string[], fresh: readonly string[]) {
+function changesAround(old: readonly string[], fresh: readonly string[]): Change[] {
   const keys = (texts: readonly string[], blank: string) =>
     texts.map((text) => (isBlank(text) ? blank : /\w/.test(text) ? keyOf(text) : text.trimEnd()));
-  return changesBetween(keys(old, "\n"), keys(fresh, "\r"));
+  const [before, after] = [keys(old, "\n"), keys(fresh, "\r")];
+  let [row, at] = [0, 0];
+  return [...anchorsOf(before, after, fresh), [before.length, after.length] as const].flatMap(([rowEnd, atEnd]) => {
+    const changes = changesBetween(before.slice(row, rowEnd), after.slice(at, atEnd)).map(
+      ({ start, end, from, to }) => ({ start: start + row, end: end + row, from: from + at, to: to + at }),
+    );
+    [row, at] = [rowEnd + 1, atEnd + 1];
+    return changes;
+  });
+}
+
+/**
+ * The lines next to a placeholder that each side has once, as their places on both. They say what it stands for, so no
+ * chance likeness of other lines may outweigh them.
+ */
+function anchorsOf(before: readonly string[], after: readonly string[], fresh: readonly string[]): [number, number][] {
+  const filled = fresh.flatMap((text, at) => (isBlank(text) ? [] : [{ text, at }]));
+  const marked = filled.map(({ text }) => isPlaceholder(text));
+  const anchors: [number, number][] = [];
+  for (const [index, { at }] of filled.entries()) {
+    const key = after[at] ?? "";
+    if (marked[index] || !(marked[index - 1] || marked[index + 1]) || !/\w/.test(key)) continue;
+    const row = before.indexOf(key);
+    const isUnique = row === before.lastIndexOf(key) && after.indexOf(key) === after.lastIndexOf(key);
+    if (isUnique && row > (anchors.at(-1)?.[0] ?? -1)) anchors.push([row, at]);
+  }
+  return anchors;
 }
 
 function expandChange(old: readonly string[], fresh: readonly string[]): string[] | undefined {
