@@ -270,3 +270,10 @@ describe("where whole files were asked for", () => {
     expect(extracted).toEqual({ "a.js": saved(SUMMED) });
   });
 });
+
+test("a complete listing replaces a file that an earlier round filled with line numbers", async () => {
+  const wrecked = ACCOUNT.replace(/^(?=[\s\S])/gm, (_, at) => `${ACCOUNT.slice(0, at).split("\n").length}: `);
+  const mended = swap(ACCOUNT, "LIMIT = 100", "LIMIT = 200");
+  const options = { format: "whole" as const, earlier: [{ "a.py": ACCOUNT }] };
+  expect((await read({ "a.py": wrecked }, fenced("a.py", mended), options)).extracted).toEqual({ "a.py": mended });
+});

@@ -409,3 +409,11 @@ test("a placeholder stands for the lines between its neighbours, though new code
   const reply = block("a.py", head + body + tail, pause + head + lines("    # (unchanged)") + tail);
   expect((await read({ "a.py": head + body + tail }, reply)).extracted).toEqual({ "a.py": pause + head + body + tail });
 });
+
+test("a bracket that is already there is not added again where SEARCH fits but for its indentation", async () => {
+  const inner = lines("\t\t\t}", "\t\t}");
+  const file =
+    lines("function f() {", "\tif (a) {", "\t\tif (b) {", "\t\t\tif (c) {") + inner + lines("\t}", "\treturn 1;", "}");
+  const reply = block("a.js", lines("\t\t\t}", "\t}", "\treturn 1;"), inner + lines("\t}", "\treturn 1;"));
+  expect(await read({ "a.js": file }, reply)).toMatchObject({ causes: ["already-applied"], extracted: {} });
+});

@@ -4,6 +4,7 @@ import { contrast, evidenceOf } from "../match/evidence.js";
 import { findExactly, findInsideLines, findSimilar, findWholeLines } from "../match/locate.js";
 import type { Location } from "../match/rows.js";
 import type { Edit, Reading } from "../reply/edit.js";
+import type { Span } from "../types.js";
 import { type Applied, applyAt, applyExactly } from "./apply.js";
 import { replaceDefinitions } from "./definition.js";
 import { ALREADY_APPLIED, applyToPast, findApplied, isResent } from "./state.js";
@@ -39,7 +40,26 @@ export function changeByText(attempt: Attempt): Change | undefined {
     const end = Math.min(document.lines.length, start + readings[0].search.length);
     return applied && { ...applied, match: "none", span: { start: Math.min(start, end), end } };
   };
-  return past(true) ?? changeAt(attempt, findWholeLines(readings, document)) ?? past(false);
+  return past(true) ?? changeLoosely(attempt, findWholeLines(readings, document)) ?? past(false);
+}
+
+/** A SEARCH that only nearly fits a place where REPLACE stands byte for byte quotes that place before the change. */
+function changeLoosely(attempt: Attempt, locations: readonly Location[]): Change | undefined {
+  const { search, replace } = attempt.readings[0];
+  const [near] = locations;
+  if (!near || locations.length > 1 || replace.length <= search.length) return changeAt(attempt, locations);
+  const document = currentOf(attempt.workspace, attempt.path);
+  const start = findExactly(replace, document).find((at) => at <= near.start && near.end <= at + replace.length);
+  return start === undefined ? changeAt(attempt, locations) : madeAt(attempt, { start, end: start + replace.length });
+}
+
+function madeAt(attempt: Attempt, place: Span): Change {
+  return {
+    ...placeOf(attempt, place),
+    evidence: [{ ...ALREADY_APPLIED, line: place.start + 1 }],
+    steps: ["found the change already made"],
+    document: currentOf(attempt.workspace, attempt.path),
+  };
 }
 
 /** The change, if the file has it already, or has SEARCH inside its lines or with a few slips. */
@@ -53,13 +73,8 @@ export function changeByLikeness(attempt: Attempt): { change: Change; found: boo
   const unchanged = sameTexts(reading.search, reading.replace);
   const applied = unchanged ? [] : findApplied(reading, document, inside.length > 0);
   const [made] = applied;
-  if (made && (!near || applied.some(({ start, end }) => start <= near.start && near.end <= end))) {
-    const evidence = [{ ...ALREADY_APPLIED, line: made.start + 1 }];
-    return {
-      found: true,
-      change: { ...placeOf(attempt, made), evidence, steps: ["found the change already made"], document },
-    };
-  }
+  if (made && (!near || applied.some(({ start, end }) => start <= near.start && near.end <= end)))
+    return { found: true, change: madeAt(attempt, made) };
   const within = changeAt(attempt, inside);
   if (within) return { found: true, change: within };
   if (nearest?.close) {
@@ -168,7 +183,7 @@ function notFound(attempt: Attempt, location: Location | undefined): Change {
   return { match: "none", ...(nearest && { nearest }), evidence: [evidence], steps: [], document: undefined };
 }
 
-function placeOf({ workspace, path }: Attempt, { start, end }: Location) {
+function placeOf({ workspace, path }: Attempt, { start, end }: Span) {
   const span = spanOf(workspace, path, start, end);
   const text = joinLines(textsOf(currentOf(workspace, path).lines.slice(start, end)));
   return { match: "none" as const, span, nearest: { line: span.start + 1, text } };

@@ -2,7 +2,8 @@ import type { Evidence } from "../../record/block.js";
 import { extensionOf } from "../../syntax/languages.js";
 import { isBlank, keyOf, sameTexts, textsOf } from "../document.js";
 import { isQuotation } from "../listing/lines.js";
-import { placeListing } from "../listing/place.js";
+import { type Listing, type Placed, placeListing } from "../listing/place.js";
+import { sourceOf } from "../listing/source.js";
 import { rewrite } from "../merge.js";
 import { newPlaceholder } from "../place/expand.js";
 import { isComment } from "../placeholder.js";
@@ -13,7 +14,7 @@ import { changedSpan } from "./change.js";
 import { isEdit, isMisnamed, newFileInLead, type Surroundings } from "./purpose.js";
 import { fitsLanguage, subjectsOf } from "./subject.js";
 import { baseOf, isKnown, protectionOf, targetOf } from "./target.js";
-import { currentOf, type Outcome, originalOf, type Workspace } from "./workspace.js";
+import { currentOf, documentIn, type Outcome, originalOf, type Workspace } from "./workspace.js";
 
 /** What a fence of plain code means; `undefined` if it is no edit, such as an example or a quotation. */
 export function resolveListing(workspace: Workspace, edit: Edit, around: Surroundings): Outcome | undefined {
@@ -75,7 +76,7 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
   // Of two complete listings the last is meant, so each is measured against the file that the model was shown.
   const anew =
     current !== original && !first.every(isBlank) ? placeListing(first, listing, workspace.syntax) : undefined;
-  const placed = anew?.kind === "whole-file" ? anew : placeListing(old, listing, workspace.syntax);
+  const placed = anew?.kind === "whole-file" ? anew : placeInCurrent(workspace, old, listing);
   const isWhole = placed.kind === "whole-file";
   const repeats = (before: readonly string[], result = placed) =>
     result.kind === "whole-file"
@@ -112,6 +113,17 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
     ...(placeholder !== undefined && { placeholder }),
     ...(document && { span: isWhole ? { start: 0, end: first.length } : changedSpan(workspace, path, document) }),
   };
+}
+
+/** A file that an earlier round has wrecked cannot show that a listing is complete, and the file before that can. */
+function placeInCurrent({ context, syntax }: Workspace, old: readonly string[], listing: Listing): Placed {
+  const placed = placeListing(old, listing, syntax);
+  const { path, texts } = listing;
+  const sound = context.earlier?.findLast((files) => Object.hasOwn(files, path) && files[path] !== context.files[path]);
+  if (placed.kind === "whole-file" || !sound || !sourceOf(path, old, syntax)?.hasError) return placed;
+  const before = textsOf(documentIn(sound, path).lines);
+  const again = before.every(isBlank) ? placed : placeListing(before, listing, syntax);
+  return again.kind === "whole-file" && sameTexts(again.texts ?? [], texts) ? again : placed;
 }
 
 /** A comment that only names the file is a label, unless the file has it too, or Aider would write it. */
