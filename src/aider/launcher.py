@@ -144,7 +144,8 @@ def relay(listener: socket.socket, proxy: str, news: int) -> str:
     peers: dict[socket.socket, socket.socket] = {}
     written = b""
     while True:
-        ready = select.select([0, news, listener, *peers], [], [])[0]
+        watched: list[int | socket.socket] = [0, news, listener, *peers]
+        ready = select.select(watched, [], [])[0]
         if 0 in ready:  # No order comes during a trial, so patchbench has gone.
             os.killpg(0, signal.SIGKILL)
             sys.exit()

@@ -3,6 +3,7 @@ import type { Syntax } from "../syntax/parser.js";
 import { joinLines } from "./document.js";
 import { checkSize, LIMITS } from "./limits.js";
 import type { Edit } from "./reply/edit.js";
+import { askedFence } from "./reply/fence-faults.js";
 import { splitReasoning } from "./reply/reasoning.js";
 import { scanReply } from "./reply/scan.js";
 import type { Surroundings } from "./resolve/purpose.js";
@@ -21,7 +22,8 @@ const DRAFT: Evidence = {
 /** Reads a reply's edits, says what is wrong with each, and extracts the code that they mean. */
 export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalysis {
   checkSize("The reply", context.reply.length, "characters", LIMITS.replyCharacters);
-  const scan = (text: string) => scanReply(text, context.format, (path) => isKnown(context, path));
+  const asked = context.format === "whole" ? askedFence(context) : undefined;
+  const scan = (text: string) => scanReply(text, context.format, (path) => isKnown(context, path), asked);
   const { draft, answer } = splitReasoning(context.reply);
   const answered = scan(answer);
   const edits = answered.length > 0 ? answered : scan(draft).filter(({ kind, name }) => kind !== "listing" || name);

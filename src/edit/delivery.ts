@@ -1,6 +1,7 @@
 import type { Drift } from "../record/vocabulary.js";
 import { changesBetween } from "./difference.js";
 import { isBlank, parseDocument, sameTexts, textsOf } from "./document.js";
+import { splitReasoning } from "./reply/reasoning.js";
 import { textIn } from "./resolve/workspace.js";
 import type { Delivery, ReadBlock, ReplyAnalysis, ReplyContext, TextFiles } from "./types.js";
 
@@ -91,6 +92,7 @@ function judgeFile(
   }
   const intact = likeliest.filter((at) => standsIn(before ?? "", only([at]), after));
   const damage = describeDamage(
+    context,
     path,
     own.map(({ block }) => block),
     before,
@@ -166,6 +168,7 @@ function subsetsOf(items: readonly number[]): number[][] {
 }
 
 function describeDamage(
+  { reply }: ReplyContext,
   path: string,
   blocks: readonly ReadBlock[],
   before: string | undefined,
@@ -190,7 +193,12 @@ function describeDamage(
   const [change] = changesBetween(mine ?? [], theirs ?? []).filter(({ start, end, from, to }) =>
     [...(mine?.slice(start, end) ?? []), ...(theirs?.slice(from, to) ?? [])].some((text) => !isBlank(text)),
   );
-  return `${path} differs from what was meant, from line ${(change?.from ?? 0) + 1} on.`;
+  const { draft } = splitReasoning(reply);
+  const hint =
+    draft.includes(path) && draft.includes("```")
+      ? " The reply's reasoning holds a draft, which Aider may have applied."
+      : "";
+  return `${path} differs from what was meant, from line ${(change?.from ?? 0) + 1} on.${hint}`;
 }
 
 function linesOf(text: string): string[] {

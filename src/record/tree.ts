@@ -8,7 +8,6 @@ export const pathSchema = z.string().refine(isSafePath, "the path leaves its fol
 
 /** A symbolic link's blob holds its target. */
 const entrySchema = z.object({ blob: blobIdSchema, mode: z.enum(["executable", "symlink"]).optional() });
-export type Entry = z.infer<typeof entrySchema>;
 
 /** A set of files, by path. */
 export const treeSchema = z.record(pathSchema, entrySchema);

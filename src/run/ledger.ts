@@ -44,10 +44,6 @@ export class Ledger {
     private readonly onScored: (recording: Recording, scoring: Scoring) => void,
   ) {}
 
-  isFinished(job: Job): boolean {
-    return isFinished(this.standings, job.id);
-  }
-
   /** The recording that a stopped run had no time to score. */
   unscored(job: Job): Recording | undefined {
     const recording = this.standings.get(job.id)?.recording;

@@ -115,3 +115,9 @@ test("a reply that was cut off is compared with its literal blocks", async () =>
     landed: [true, false],
   });
 });
+
+test("damage beside a draft in the reasoning says so", async () => {
+  const draft = block("a.js", "  let sum = 0;\n", "  let sum = 7;\n");
+  const { damage } = await judge(`<think>\n${draft}</think>\n${first}`, { "a.js": swap(CART, "sum = 0", "sum = 7") });
+  expect(damage).toEqual([expect.stringMatching(/from line 4 on\. The reply's reasoning holds a draft/)]);
+});

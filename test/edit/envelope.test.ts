@@ -193,3 +193,27 @@ describe("a unified diff", () => {
     expect(await at("@@ ... @@")).toBeNull();
   });
 });
+
+test.each([
+  ["# Spec\n", "```", "```", []],
+  ["# Spec\n", "<source>", "</source>", ["markers"]],
+  ["```js\n1;\n```\n", "```", "```", ["markers"]],
+  ["```js\n1;\n```\n", "````", "````", []],
+  ["````md\n````\n", "<source>", "</source>", []],
+])(
+  "beside the document %j, a whole file in %s is held to the fence that Aider asks for",
+  async (spec, open, close, causes) => {
+    const options = { format: "whole" as const, editable: ["a.py"], readOnly: ["spec.md"] };
+    const found = await read({ "a.py": "x = 1\n", "spec.md": spec }, `a.py\n${open}\nx = 2\n${close}\n`, options);
+    expect([found.causes, found.extracted]).toEqual([causes, { "a.py": "x = 2\n" }]);
+  },
+);
+
+test.each([
+  ["a form feed", block("a.py", "x = 1\n", "x = 2  # one\ftwo\n"), "diff", ["unicode"]],
+  ["a first line that names the file", block("a.py", "x = 1\n", "# a.py\nx = 2\n"), "diff", ["filename"]],
+  ["a second listing", fenced("a.py", "x = 3\n") + fenced("a.py", "x = 2\n"), "whole", ["overlap"]],
+] as const)("%s, which Aider does not write as it is, has a cause", async (_, reply, format, causes) => {
+  const found = await read({ "a.py": "x = 1\n" }, reply, { format });
+  expect([found.causes, found.extracted?.["a.py"]]).toEqual([causes, expect.stringContaining("x = 2")]);
+});

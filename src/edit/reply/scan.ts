@@ -13,6 +13,8 @@ import { unfencedCode, withoutClosingProse } from "./unfenced.js";
 
 interface Scan extends MarkedLines {
   format: EditFormat;
+  /** The fence that the model was told to use, where that is known. */
+  asked: string | undefined;
   isKnown(path: string): boolean;
   edits: Edit[];
   crlf: boolean[];
@@ -29,7 +31,12 @@ const MAX_EDITS = 20 * LIMITS.blocks;
 const MAX_REACH = 300;
 
 /** Every edit that a text holds, in any format and in order. */
-export function scanReply(text: string, format: EditFormat, isKnown: (path: string) => boolean): Edit[] {
+export function scanReply(
+  text: string,
+  format: EditFormat,
+  isKnown: (path: string) => boolean,
+  asked?: string,
+): Edit[] {
   const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
   const crlf = text.split("\n").map((line) => line.endsWith("\r"));
   const scan: Scan = {
@@ -37,6 +44,7 @@ export function scanReply(text: string, format: EditFormat, isKnown: (path: stri
     crlf,
     markers: lines.map(markerOn),
     format,
+    asked,
     isKnown,
     edits: [],
     lead: [],
@@ -143,7 +151,7 @@ function takeFence(scan: Scan, at: number, fence: Fence): number {
   takeContent(scan, fenced, name, language, prose);
   for (const edit of scan.edits.slice(count)) {
     edit.crlf = edit.kind === "hunk" && scan.crlf.slice(at + 1, fenced.next).includes(true);
-    edit.faults.push(...fenceFaults(scan.format, edit, fence, scan.lines[at - 1] ?? ""));
+    edit.faults.push(...fenceFaults(scan, edit, fence, scan.lines[at - 1] ?? ""));
   }
   return fenced.next;
 }

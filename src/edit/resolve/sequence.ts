@@ -1,5 +1,3 @@
-import type { Evidence } from "../../record/block.js";
-import type { EditFormat } from "../../record/vocabulary.js";
 import { type Document, printDocument, textsOf } from "../document.js";
 import { checkSize, LIMITS } from "../limits.js";
 import { substanceOf } from "../listing/lines.js";
@@ -9,6 +7,7 @@ import type { Edit } from "../reply/edit.js";
 import type { TextFiles } from "../types.js";
 import { resolveBlock } from "./block.js";
 import { changedSpan } from "./change.js";
+import { envelopeOf } from "./envelope.js";
 import { resolveListing } from "./listing.js";
 import type { Surroundings } from "./purpose.js";
 import { currentOf, type Outcome, originalOf, textIn, type Workspace } from "./workspace.js";
@@ -26,14 +25,6 @@ interface Sent {
   left: Document | undefined;
   times: number;
 }
-
-const ASKS_FOR: Record<EditFormat, Edit["kind"]> = {
-  diff: "search-replace",
-  "diff-fenced": "search-replace",
-  udiff: "hunk",
-  whole: "listing",
-  raw: "listing",
-};
 
 /** Resolves edits in order, each against the files as those before it left them. */
 export function resolveAll(
@@ -108,22 +99,4 @@ function repeatOf(workspace: Workspace, outcome: Outcome, left: Document | undef
     steps: ["took a repeated block once"],
     document: currentOf(workspace, outcome.path),
   };
-}
-
-function envelopeOf({ context, originals }: Workspace, edit: Edit, { path }: Outcome): Evidence[] {
-  const evidence = [...edit.faults];
-  if (edit.kind !== "listing" && edit.kind !== ASKS_FOR[context.format]) {
-    const given = edit.kind === "hunk" ? "a unified diff" : "a SEARCH/REPLACE block";
-    evidence.push({ cause: "wrong-format", note: `The reply gives ${given}, where the format is ${context.format}.` });
-  }
-  const foreign = originals.get(path ?? "")?.lines.find(({ end }) => end.startsWith("\r"));
-  if (foreign && context.format !== "raw") {
-    evidence.push({
-      cause: "line-endings",
-      note: `The file ends lines with ${foreign.end === "\r" ? "CR" : "CRLF"}, and the model is shown LF.`,
-      line: foreign.origin + 1,
-    });
-  } else if (edit.crlf)
-    evidence.push({ cause: "line-endings", note: "The block ends its lines with CRLF, and the file with LF." });
-  return evidence;
 }
