@@ -20,6 +20,9 @@ const EFFECTS = {
     "empty-search-whole-file draft-in-reasoning",
 };
 
+/** The cases ask for no cause here, and there is one to give. */
+const UNLABELLED = { "first-line-names-file": ["filename"], "line-separator": ["unicode"] };
+
 describe.each(cases)("$id: $about", ({ id, files, read = {}, edit, reply, finish, causes, meant, aider }) => {
   const context: ReplyContext = {
     reply,
@@ -35,7 +38,7 @@ describe.each(cases)("$id: $about", ({ id, files, read = {}, edit, reply, finish
     expect(meant ?? [null]).toContainEqual(extracted);
     const shown = blocks.flatMap((block) => block.evidence.map(({ cause }) => cause));
     if (causes.length > 0) expect(causes).toEqual(expect.arrayContaining([expect.toBeOneOf(shown)]));
-    else expect(shown).toEqual([]);
+    else expect(shown).toEqual(UNLABELLED[id] ?? []);
   });
 
   test("what Aider did is read from the bytes", async () => {

@@ -73,19 +73,23 @@ function changesAround(old: readonly string[], fresh: readonly string[]): Change
 }
 
 /**
- * The lines next to a placeholder that each side has once, as their places on both. They say what it stands for, so no
+ * The lines next to a placeholder that the old text has once, as their places on both sides. They say what it stands for, so no
  * chance likeness of other lines may outweigh them.
  */
 function anchorsOf(before: readonly string[], after: readonly string[], fresh: readonly string[]): [number, number][] {
   const filled = fresh.flatMap((text, at) => (isBlank(text) ? [] : [{ text, at }]));
   const marked = filled.map(({ text }) => isPlaceholder(text));
+  const isSingle = (keys: readonly string[], key = ""): boolean =>
+    /\w/.test(key) && keys.includes(key) && keys.indexOf(key) === keys.lastIndexOf(key);
+  const keyAt = (index: number) => after[filled[index]?.at ?? -1];
+  const isSure = (index: number) => isSingle(before, keyAt(index)) && isSingle(after, keyAt(index));
   const anchors: [number, number][] = [];
   for (const [index, { at }] of filled.entries()) {
-    const key = after[at] ?? "";
-    if (marked[index] || !(marked[index - 1] || marked[index + 1]) || !/\w/.test(key)) continue;
-    const row = before.indexOf(key);
-    const isUnique = row === before.lastIndexOf(key) && after.indexOf(key) === after.lastIndexOf(key);
-    if (isUnique && row > (anchors.at(-1)?.[0] ?? -1)) anchors.push([row, at]);
+    const sides = marked[index] ? [] : [-1, 1].filter((side) => marked[index + side]);
+    // New code may repeat one neighbour, as long as the other is beyond doubt.
+    if (!sides.some((side) => isSure(index) || (isSingle(before, keyAt(index)) && isSure(index + 2 * side)))) continue;
+    const row = before.indexOf(keyAt(index) ?? "");
+    if (row > (anchors.at(-1)?.[0] ?? -1)) anchors.push([row, at]);
   }
   return anchors;
 }
