@@ -1,4 +1,5 @@
 import { mergeText } from "../edit/merge.js";
+import type { ReadBlock } from "../edit/types.js";
 import { type Blobs, blobText } from "../record/blobs.js";
 import { changesBetween, type Tree, treeText, withText } from "../record/tree.js";
 import { readAsBelieved } from "./believed.js";
@@ -63,10 +64,14 @@ export function carryOver(base: Tree, theirs: Tree, ours: Tree, blobs: Blobs): T
   return withText(ours, merged, blobs);
 }
 
+/** Refusing an edit to a read-only file is the harness's own doing, and loses nothing. */
+export function isRefused({ path, extracted }: ReadBlock, { context }: JudgedRound): boolean {
+  return path !== null && context.readOnly.includes(path) && !extracted;
+}
+
 function stillMeant(round: JudgedRound, at: number, later: SentBlock[]): boolean {
   const block = round.analysis.blocks[at];
-  // Refusing an edit to a read-only file is the harness's own doing, and loses nothing.
-  if (!block || (block.path !== null && round.context.readOnly.includes(block.path) && !block.extracted)) return false;
+  if (!block || isRefused(block, round)) return false;
   if (round.delivery.landed[at]) return true;
   // Damage stays in the file when the edit is sent again, unless the whole file is.
   const damaged = round.delivery.effect === "misapplied";

@@ -5,7 +5,7 @@ import type { Verdict } from "../record/vocabulary.js";
 import { asAnswerFile } from "./read-round.js";
 import type { JudgedRound } from "./rounds.js";
 import type { Evaluation, ScoringTools } from "./scorer.js";
-import { extractSequence, type Sequence, sameButForDrift } from "./sequence.js";
+import { extractSequence, isRefused, type Sequence, sameButForDrift } from "./sequence.js";
 
 /** Runs the checks on a repository. */
 export type Try = (files: Tree) => Promise<Omit<Evaluation, "checks"> & { checks: Tally }>;
@@ -47,6 +47,8 @@ export async function judge(
   if (truncation) return given("truncated", truncation);
   if (rounds.every(({ planning, analysis }) => planning || analysis.blocks.length === 0))
     return given("no-edit", "No reply holds code.");
+  if (rounds.every((round) => round.planning || round.analysis.blocks.every((block) => isRefused(block, round))))
+    return given("no-edit", "No reply holds code for a file that may be edited.");
   if (sequence.unreadable) {
     return given(
       "undetermined",

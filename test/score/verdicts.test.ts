@@ -240,6 +240,7 @@ describe("the other arms", () => {
     ],
     ["wrong code", listing(changed(WRONG_QUANTITY, LABEL)), "logic"],
     ["prose", "Multiply by the quantity.", "no-edit"],
+    ["only a new spec", "spec.md\n```\n# Cart\n\nAnything goes.\n```\n", "no-edit"],
     ["half a file", { text: listing(SOLVED).slice(0, 150), finish: "length" as const }, "truncated"],
   ])("raw, given %s", async (_, reply, verdict) => {
     const trial = await play(raw, [reply]);
