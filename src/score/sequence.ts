@@ -12,12 +12,14 @@ export interface Sequence {
   files: Tree;
   /** With those blocks too, where no later one changes the same lines. */
   withSuperseded: Tree;
+  /** What replies make of the files that they were written for, where those were not the ones on disk. */
+  believed: { round: number; files: Tree }[];
   /** The first round with an edit that stayed lost and whose meaning cannot be told. */
   unreadable?: number;
 }
 
 export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs: Blobs): Promise<Sequence> {
-  const sequence: Sequence = { files: start, withSuperseded: start };
+  const sequence: Sequence = { files: start, withSuperseded: start, believed: [] };
   for (const [index, round] of rounds.entries()) {
     const later = rounds
       .slice(index + 1)
@@ -26,6 +28,7 @@ export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs:
     const standing = all.filter((at) => stillMeant(round, at, later));
     const unreadable =
       standing.some((at) => isUnreadable(round, at)) ||
+      (standing.length > 0 && quotesMarkers(round)) ||
       (round.extracted === null &&
         all.length > 0 &&
         standing.length === all.length &&
@@ -33,6 +36,7 @@ export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs:
         round.delivery.effect !== "lenient");
     const believed = await readAsBelieved(round, unreadable, sequence.files, rounds.slice(0, index), blobs);
     if (unreadable && !believed) sequence.unreadable ??= round.number;
+    if (believed) sequence.believed.push({ round: round.number, files: believed.after });
     const next = (files: Tree, blocks: number[]): Tree =>
       believed
         ? carryOver(believed.before, believed.after, files, blobs)
@@ -81,6 +85,16 @@ function stillMeant(round: JudgedRound, at: number, later: SentBlock[]): boolean
 
 function isUnreadable({ analysis, delivery }: JudgedRound, at: number): boolean {
   return !analysis.blocks[at]?.extracted && !delivery.landed[at];
+}
+
+/** Where Aider has written markers into a file, a reply that quotes them has no one reading, and Aider's may be right. */
+function quotesMarkers({ context: { files, editable, earlier = [] }, delivery }: JudgedRound): boolean {
+  const isMarked = (text = ""): boolean => /^<{5,9} SEARCH/m.test(text);
+  const [start] = earlier;
+  return (
+    delivery.effect === "misapplied" &&
+    editable.some((path) => start && isMarked(files[path]) && !isMarked(start[path]))
+  );
 }
 
 function meantBy(round: JudgedRound, blocks: number[], blobs: Blobs): Tree {

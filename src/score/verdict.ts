@@ -110,6 +110,7 @@ async function* candidates(
       scenario.answerFile && analysis.blocks.length === 0 && asAnswerFile(scenario.answerFile, context).extracted;
     if (bare) yield { by: "reply", round: number, files: withText(before, bare, blobs) };
   }
+  for (const { round, files } of sequence.believed) yield { by: "reply", round, files };
   if (!sequence.unreadable) {
     for (const files of [sequence.files, sequence.withSuperseded]) yield { by: "sequence", files };
   }

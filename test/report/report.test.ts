@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { deliveryOf } from "../../src/report/delivery.js";
 import { gateFailures } from "../../src/report/gates.js";
 import { buildReport } from "../../src/report/report.js";
 import { textReport } from "../../src/report/text.js";
@@ -248,4 +249,14 @@ describe("a gate", () => {
     expect(gateFailures(reportOn(inOrder(...results)), { maxFormat: 1 })).toHaveLength(1);
     expect(gateFailures(reportOn(inOrder(...results)), {})).toEqual([]);
   });
+});
+
+test("a block that creates a file has nothing to match, and one that appends to a file has missed", () => {
+  const blocks = [
+    { match: "exact", causes: [] },
+    { match: "empty", causes: [] },
+    { match: "empty", causes: ["empty-search"] },
+    { match: null, causes: [] },
+  ];
+  expect(deliveryOf([{ rounds: [{ effect: "exact", blocks }] }])).toMatchObject({ blocks: 2, exactBlocks: 1 });
 });

@@ -62,3 +62,22 @@ test("a file made under a mistaken name is no lost edit once the edit has landed
   expect(Object.keys(trial.final)).toContain("src/limits.js (new file)");
   expect([trial.verdict, trial.firstVerdict]).toEqual(["logic", "both"]);
 });
+
+test("a right reply from the old file is lost, though all that it changes is already on disk", async () => {
+  const both = (...changes: Change[]) => changes.map((change) => block(change)).join("");
+  const harm: Change = [IMPORT, `${IMPORT}\nthrow new Error("left over");`];
+  const trial = await play(job, [both(harm, QUANTITY) + block(missing(LABEL)), both(QUANTITY, LABEL)]);
+  expect([trial.verdict, trial.firstVerdict]).toEqual(["format", "both"]);
+});
+
+test("a reply that clears away the markers which Aider wrote into the file has lost no edit", async () => {
+  const unclosed = (change: Change) => block(change).replace(">>>>>>> REPLACE", ">>>>>>>");
+  const first = unclosed([IMPORT, `${IMPORT}\n// Totals.`]) + unclosed(WRONG_QUANTITY);
+  const garbage = `>>>>>>>\n\`\`\`\nsrc/cart.js\n\`\`\`js\n<<<<<<< SEARCH\n${QUANTITY[0]}\n`;
+  const mending = block([`// Totals.\n${garbage}`, "// Totals.\n"])
+    .replace(/```js/, "````js")
+    .replace(/```\n$/, "````\n");
+  const trial = await play(job, [first, mending + block(WRONG_QUANTITY)]);
+  expect(trial.final["src/cart.js"]).toBe(changed([IMPORT, `${IMPORT}\n// Totals.`], WRONG_QUANTITY));
+  expect(trial.verdict).toBeOneOf(["logic", "undetermined"]);
+});
