@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { packagePath } from "../src/record/package.js";
@@ -18,7 +18,7 @@ const imports = readdirSync(packagePath("src"), { recursive: true, encoding: "ut
   );
 
 test("imports point down the list in the architecture page", () => {
-  const order = [...read("docs/architecture.md").matchAll(/^\| `src\/([\w.]+)\/?` \|/gm)].map(([, part]) => part);
+  const order = [...read("docs/architecture.md").matchAll(/^\| `src\/([\w.]+)\/?` +\|/gm)].map(([, part]) => part);
   expect([...order].sort()).toEqual(readdirSync(packagePath("src")).sort());
   const upward = imports.filter(
     ({ file, target, own }) => own && order.indexOf(partOf(target)) < order.indexOf(partOf(file)),
@@ -49,7 +49,7 @@ test("every link between the manual's pages leads somewhere, and the README list
   for (const page of pages) expect(read("README.md")).toContain(`(${page})`);
   for (const page of ["README.md", ...pages.filter((name) => name.endsWith(".md"))]) {
     for (const [, link] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      expect(() => readFileSync(packagePath(dirname(page), link)), `${page}: ${link}`).not.toThrow();
+      expect(existsSync(packagePath(dirname(page), link)), `${page}: ${link}`).toBe(true);
     }
   }
 });

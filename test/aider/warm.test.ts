@@ -14,7 +14,7 @@ const cases = JSON.parse(readFileSync(new URL("../edit/fixtures/edit-cases.json"
 const [warm, cold] = [await openBench(), await openBench({ cold: true })];
 
 /** A scenario that passes when the files are as the reply meant them. */
-function scenarioOf({ files, edit, read = [], meant }) {
+function scenarioOf({ files, edit, read = {}, meant }) {
   const wanted = Object.entries(meant?.[0] ?? {});
   const solved = wanted.length > 0 ? wanted : [["solved", "never"]];
   const command = solved.map(([path]) => `cmp "${path}" "expected/${path}"`).join(" && ");
@@ -24,12 +24,12 @@ function scenarioOf({ files, edit, read = [], meant }) {
       repo: "./repo",
       task: "Change it.",
       edit,
-      read,
+      read: Object.keys(read),
       prompts: { bare: { read: [] } },
       test: { command, report: "exit-code" },
     }),
     ...Object.fromEntries([
-      ...under("repo", Object.entries(files)),
+      ...under("repo", Object.entries({ ...files, ...read })),
       ...under("reference", solved),
       ...under("tests/expected", solved),
     ]),

@@ -53,7 +53,8 @@ function follow(child: ReturnType<typeof patchbench>) {
   };
   onTestFinished(async () => void (await kill()));
   const says = async (words: RegExp) => {
-    await until(() => ended || words.test(text));
+    const deadline = Date.now() + 180_000;
+    await until(() => ended || words.test(text) || Date.now() > deadline);
     expect(text).toMatch(words);
   };
   return { done, kill, says, text: () => text };
@@ -193,7 +194,8 @@ test("workers that cannot run a trial hand it back, and say why", async () => {
   const OFF = ["--sandbox", "off"];
 
   const untooled = worker(unused.env, OFF);
-  for (const side of [coordinator, untooled]) await side.says(/shop\/cart cannot run here: the reference fails/);
+  for (const side of [coordinator, untooled])
+    await side.says(/shop\/cart cannot run here: no check ran.*special: not found/s);
   await untooled.kill();
   const down = worker({ ...unused.env, ...tooled, OPENAI_API_BASE: `http://127.0.0.1:${await freePort()}/v1` }, OFF);
   await coordinator.says(/leaves trials to others: .*127\.0\.0\.1/);
