@@ -18,7 +18,7 @@ const SCENARIOS = [
   "docsmith-nested-fences",
   "rota-merge-ranges",
   "ledger-journal-quoting",
-  "logsift-percentiles",
+  "logsift-message-patterns",
 ];
 
 const PRINT_PEAK_MEMORY =

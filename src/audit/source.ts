@@ -21,7 +21,10 @@ export interface Obstacle {
 }
 
 export const TOO_LARGE: Obstacle = {
-  reason: `is larger than ${LIMITS.fileCharacters.toLocaleString("en-US")} bytes, the limit`,
+  // Not before it is needed: loading the locale would take a sixth of `explain`'s time.
+  get reason() {
+    return `is larger than ${LIMITS.fileCharacters.toLocaleString("en-US")} bytes, the limit`;
+  },
 };
 
 /** Only a block that names no file makes every file worth reading. */
