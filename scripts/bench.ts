@@ -4,13 +4,14 @@ import { benchEdit } from "./bench/edit.js";
 import { type Figure, figureLine, holds } from "./bench/figure.js";
 import { benchReport } from "./bench/report.js";
 import { benchStartup } from "./bench/startup.js";
-import { benchScale, benchWaiting, benchWarm } from "./bench/trials.js";
+import { benchRepositories, benchScale, benchWaiting, benchWarm } from "./bench/trials.js";
 
 const PARTS: Record<string, () => Figure[] | Promise<Figure[]>> = {
   startup: benchStartup,
   edit: benchEdit,
   report: benchReport,
   warm: benchWarm,
+  repositories: benchRepositories,
   waiting: benchWaiting,
   scale: benchScale,
 };

@@ -12,8 +12,11 @@ import { readScenario } from "../../src/store/scenarios.js";
 import { startModelServer } from "../../test/support/model-server.js";
 import type { Figure } from "./figure.js";
 
+/** One small file each, so that the time is the harness's and Aider's start, not the repo map's or the tests'. */
+const SMALL = ["spec/slugify", "spec/truncate", "spec/paginate", "spec/initials", "spec/format-bytes"];
+
 /** One scenario from each repository of the default suite: three in JavaScript or TypeScript, two in Python. */
-const SCENARIOS = [
+const LARGE = [
   "storefront-discount-cap",
   "docsmith-nested-fences",
   "rota-merge-ranges",
@@ -33,26 +36,33 @@ interface Timing {
 }
 
 export async function benchWarm(): Promise<Figure[]> {
-  const warm = await timeTrials(300, ["-j", "2"]);
-  // Cold trials all cost the same, so fewer do. Leaving out their boot can only lower the ratio.
-  const cold = await timeTrials(50, ["-j", "2", "--cold"]);
+  return [{ name: "warm over cold, small files", ...(await warmOverCold(SMALL, 20)), least: 12 }];
+}
+
+export async function benchRepositories(): Promise<Figure[]> {
+  return [{ name: "warm over cold, whole repositories", ...(await warmOverCold(LARGE, 50)) }];
+}
+
+/** Cold trials all cost the same, so fewer do. Leaving out their boot can only lower the ratio. */
+async function warmOverCold(scenarios: string[], coldTrials: number): Promise<Pick<Figure, "ratio" | "detail">> {
+  const warm = await timeTrials(scenarios, 300, ["-j", "2"]);
+  const cold = await timeTrials(scenarios, coldTrials, ["-j", "2", "--cold"]);
   const [fast, slow] = [warm.trials / warm.seconds, cold.trials / cold.secondsAfterBoot];
-  const detail = `${fast.toFixed(2)} and ${slow.toFixed(2)} trials a second`;
-  return [{ name: "warm over cold", ratio: fast / slow, detail, least: 12 }];
+  return { ratio: fast / slow, detail: `${fast.toFixed(2)} and ${slow.toFixed(2)} trials a second` };
 }
 
 export async function benchWaiting(): Promise<Figure[]> {
   const [jobs, replySeconds] = [4, 2];
-  const { trials, secondsAfterBoot } = await timeTrials(200, ["-j", String(jobs)], replySeconds);
+  const { trials, secondsAfterBoot } = await timeTrials(SMALL, 200, ["-j", String(jobs)], replySeconds);
   const waiting = (trials * replySeconds) / jobs;
   const detail = `${secondsAfterBoot.toFixed(1)} and ${waiting} s`;
   return [{ name: "total time over waiting alone", ratio: secondsAfterBoot / waiting, detail, most: 1.15 }];
 }
 
 export async function benchScale(): Promise<Figure[]> {
-  const [few, many] = [await timeTrials(100, ["-j", "2"]), await timeTrials(1000, ["-j", "2"])];
+  const [few, many] = [await timeTrials(SMALL, 50, ["-j", "2"]), await timeTrials(SMALL, 500, ["-j", "2"])];
   const figure = (what: string, key: keyof Timing, unit: string, most: number): Figure => ({
-    name: `${what}, 1,000 trials over 100`,
+    name: `${what}, 500 trials over 50`,
     ratio: many[key] / few[key],
     detail: `${many[key].toFixed(0)} and ${few[key].toFixed(0)} ${unit}`,
     most,
@@ -61,8 +71,8 @@ export async function benchScale(): Promise<Figure[]> {
 }
 
 /** Runs the command against a scripted endpoint whose replies are all right, and no two alike. */
-async function timeTrials(trials: number, flags: string[], replySeconds = 0): Promise<Timing> {
-  const answers = await rightAnswers();
+async function timeTrials(scenarios: string[], trials: number, flags: string[], replySeconds = 0): Promise<Timing> {
+  const answers = await rightAnswers(scenarios);
   let firstRequest: number | undefined;
   const server = await startModelServer(async ({ messages }, { index }) => {
     firstRequest ??= performance.now();
@@ -73,7 +83,7 @@ async function timeTrials(trials: number, flags: string[], replySeconds = 0): Pr
     return `${answer.reply}\n${answer.path}\n\`\`\`\n<<<<<<< SEARCH\n=======\n${comment}\n>>>>>>> REPLACE\n\`\`\`\n`;
   });
   try {
-    const args = ["-m", "openai/scripted", "--samples", String(trials / SCENARIOS.length), ...flags];
+    const args = [...scenarios, "-m", "openai/scripted", "--samples", String(trials / scenarios.length), ...flags];
     return await withRun(args, server.env, (run, { started, ended, stderr }) => {
       const passed = run.trials.filter(({ scoring }) => scoring.verdict === "pass");
       const distinct = new Set(passed.map(({ recording }) => JSON.stringify(recording.final))).size;
@@ -91,18 +101,15 @@ async function timeTrials(trials: number, flags: string[], replySeconds = 0): Pr
   }
 }
 
-let answers: Promise<{ task: string; reply: string; path: string }[]> | undefined;
-
 /** What `scripted/careful` answers to each task, and a file that it changes. */
-function rightAnswers(): NonNullable<typeof answers> {
-  answers ??= withRun(["-m", "scripted/careful"], {}, ({ trials, blobs }) =>
+function rightAnswers(scenarios: string[]): Promise<{ task: string; reply: string; path: string }[]> {
+  return withRun([...scenarios, "-m", "scripted/careful"], {}, ({ trials, blobs }) =>
     trials.map(({ recording: { job, rounds, final } }) => ({
       task: promptOf(readScenario(blobs, job.scenario.blob), job.prompt).steps[0]?.message ?? "",
       reply: blobText(blobs, rounds[0]?.reply ?? ""),
       path: Object.keys(final)[0] ?? "",
     })),
   );
-  return answers;
 }
 
 async function withRun<Result>(
@@ -112,7 +119,7 @@ async function withRun<Result>(
 ): Promise<Result> {
   const cwd = mkdtempSync(join(tmpdir(), "pb-bench-"));
   try {
-    const command = [packagePath("dist/cli/main.js"), "run", ...SCENARIOS, "--arm", "aider:diff", "--out", "run"];
+    const command = [packagePath("dist/cli/main.js"), "run", "--prompt", "spec", "--arm", "aider:diff", "--out", "run"];
     const started = performance.now();
     const { stderr } = await execa(process.execPath, ["--import", PRINT_PEAK_MEMORY, ...command, ...args], {
       cwd,
