@@ -277,3 +277,11 @@ test("a complete listing replaces a file that an earlier round filled with line 
   const options = { format: "whole" as const, earlier: [{ "a.py": ACCOUNT }] };
   expect((await read({ "a.py": wrecked }, fenced("a.py", mended), options)).extracted).toEqual({ "a.py": mended });
 });
+
+test("a quotation that stops inside a docstring does not swallow the listing after it", async () => {
+  const mended = swap(ACCOUNT, "LIMIT = 100", "LIMIT = 200").replace('"""Accounts."""', '"""Accounts.\n"""');
+  const file = swap(mended, "LIMIT = 200", "LIMIT = 100");
+  const quoted = fenced("It starts here:\n", lines('"""', "", "from decimal import Decimal"), "python");
+  const reply = `${quoted}\nThis mends it.\n\n${fenced("", `a.py\n${mended}`, "python")}`;
+  expect((await read({ "a.py": file }, reply, { format: "raw" })).extracted).toEqual({ "a.py": mended });
+});

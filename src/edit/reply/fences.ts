@@ -58,6 +58,7 @@ export function readFenced(
   };
   let depth = 0;
   let quote: string | undefined;
+  let inExample = false;
   let isDiff = /^(?:diff|patch)/.test(fence.info);
   for (let index = at + 1; index < lines.length; index++) {
     const line = lines[index] ?? "";
@@ -66,7 +67,11 @@ export function readFenced(
     isDiff ||= startsDiff(lines, index);
     if (!prose && !inner) quote = isDiff ? undefined : quoteAfter(line, quote);
     // A fence in a docstring or a block comment is content, if that string ends before the last fence.
-    if (quote && inner && endsAhead(lines, index, quote, isName)) continue;
+    if (!quote) inExample = false;
+    else if (inner && (inExample || canOpen(lines, index)) && endsAhead(lines, index, quote, isName)) {
+      inExample = !inExample;
+      continue;
+    }
     if (closes(line, fence)) {
       if (depth > 0) depth--;
       else if (prose && inner?.mark === fence.mark && opensBareFence(lines, index, fence, isName)) depth++;
@@ -93,6 +98,13 @@ export function quoteAfter(line: string, open: string | undefined): string | und
   if (open === "*/") return line.includes("*/") ? undefined : open;
   if (line.split('"""').length % 2 === 0) return open ? undefined : '"""';
   return open ?? (/^\s*\/\*/.test(line) && !line.includes("*/") ? "*/" : undefined);
+}
+
+/** A bare fence opens nothing where the next fence has a language: it closes a quotation that stops inside a string. */
+function canOpen(lines: readonly string[], at: number): boolean {
+  if (fenceOn(lines[at] ?? "")?.info) return true;
+  const next = lines.slice(at + 1, at + 200).find((line) => fenceOn(line));
+  return !fenceOn(next ?? "")?.info;
 }
 
 function endsAhead(lines: readonly string[], at: number, quote: string, isName: (line: string) => boolean): boolean {
