@@ -16,6 +16,8 @@ const TAG = /^([ \t]*)<(source|code|pre|codeblock|sourcecode)(?: [^<>]*)?>([\w+#
 const CLOSING = /^[ \t]*(?:`{3,}|~{3,}|<\/(?:source|code|pre|codeblock|sourcecode)>)\s*$/;
 const MAX_LENGTH = 400;
 /** Even, so that a longer run of fences counts as paired. */
+/** How many lines ahead a docstring or block comment is followed. */
+const MAX_QUOTED = 200;
 const MAX_COUNTED = 20;
 
 /** The fence that a line would open. */
@@ -103,12 +105,12 @@ export function quoteAfter(line: string, open: string | undefined): string | und
 /** A bare fence opens nothing where the next fence has a language: it closes a quotation that stops inside a string. */
 function canOpen(lines: readonly string[], at: number): boolean {
   if (fenceOn(lines[at] ?? "")?.info) return true;
-  const next = lines.slice(at + 1, at + 200).find((line) => fenceOn(line));
+  const next = lines.slice(at + 1, at + MAX_QUOTED).find((line) => fenceOn(line));
   return !fenceOn(next ?? "")?.info;
 }
 
 function endsAhead(lines: readonly string[], at: number, quote: string, isName: (line: string) => boolean): boolean {
-  const ahead = lines.slice(at + 1, at + 200);
+  const ahead = lines.slice(at + 1, at + MAX_QUOTED);
   const end = ahead.findIndex((line) => line.includes(quote));
   const startsFile = (line: string, index: number) =>
     fenceOn(line) !== undefined &&

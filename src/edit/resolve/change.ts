@@ -7,7 +7,7 @@ import type { Edit, Reading } from "../reply/edit.js";
 import type { Span } from "../types.js";
 import { type Applied, applyAt, applyExactly } from "./apply.js";
 import { replaceDefinitions } from "./definition.js";
-import { ALREADY_APPLIED, applyToPast, findApplied, isResent } from "./state.js";
+import { ALREADY_APPLIED, applyToPast, findApplied, isResent, replaceAround } from "./state.js";
 import { currentOf, type Outcome, spanOf, type Workspace } from "./workspace.js";
 
 /** What a SEARCH comes to in one file. */
@@ -45,12 +45,10 @@ export function changeByText(attempt: Attempt): Change | undefined {
 
 /** A SEARCH that only nearly fits a place where REPLACE stands byte for byte quotes that place before the change. */
 function changeLoosely(attempt: Attempt, locations: readonly Location[]): Change | undefined {
-  const { search, replace } = attempt.readings[0];
-  const [near] = locations;
-  if (!near || locations.length > 1 || replace.length <= search.length) return changeAt(attempt, locations);
-  const document = currentOf(attempt.workspace, attempt.path);
-  const start = findExactly(replace, document).find((at) => at <= near.start && near.end <= at + replace.length);
-  return start === undefined ? changeAt(attempt, locations) : madeAt(attempt, { start, end: start + replace.length });
+  const { workspace, path, readings } = attempt;
+  const near = locations.length === 1 ? locations[0] : undefined;
+  const made = near && replaceAround(readings[0], currentOf(workspace, path), near);
+  return made ? madeAt(attempt, made) : changeAt(attempt, locations);
 }
 
 function madeAt(attempt: Attempt, place: Span): Change {

@@ -7,6 +7,7 @@ import type { Location } from "../match/rows.js";
 import { mergeLists, rewrite } from "../merge.js";
 import { isPlaceholder } from "../placeholder.js";
 import type { Reading } from "../reply/edit.js";
+import type { Span } from "../types.js";
 import { type Applied, applyAt, applyExactly } from "./apply.js";
 import { currentOf, documentIn, originalOf, type Workspace } from "./workspace.js";
 
@@ -48,13 +49,21 @@ export function applyToPast(
 
 /** Whether SEARCH still matches only because REPLACE keeps it, and an earlier round has made this very change. */
 export function isResent(workspace: Workspace, path: string, { search, replace }: Reading, start: number): boolean {
-  if (!workspace.context.earlier?.length || replace.length <= search.length) return false;
-  const around = findExactly(replace, currentOf(workspace, path)).some(
-    (at) => at <= start && start + search.length <= at + replace.length,
-  );
+  const { earlier = [] } = workspace.context;
+  const place = { start, end: start + search.length };
   return (
-    around && workspace.context.earlier.some((files) => findExactly(replace, documentIn(files, path)).length === 0)
+    earlier.length > 0 &&
+    replaceAround({ search, replace }, currentOf(workspace, path), place) !== undefined &&
+    earlier.some((files) => findExactly(replace, documentIn(files, path)).length === 0)
   );
+}
+
+/** Where a REPLACE that is longer than its SEARCH stands byte for byte, around a place. */
+export function replaceAround({ search, replace }: Reading, document: Document, place: Span): Span | undefined {
+  if (replace.length <= search.length) return undefined;
+  return findExactly(replace, document)
+    .map((start) => ({ start, end: start + replace.length }))
+    .find(({ start, end }) => start <= place.start && place.end <= end);
 }
 
 /** The places that hold REPLACE, if finding it there shows that this block's change was made. */
