@@ -15,9 +15,9 @@ const AFTER_PROSE = /^([^`]*(?:`[^`]+`[^`]*)*?[:.\w]\s*)(`{3,})([\w+#-]+)\s*$/;
 const TAG = /^([ \t]*)<(source|code|pre|codeblock|sourcecode)(?: [^<>]*)?>([\w+#./ -]*)$/;
 const CLOSING = /^[ \t]*(?:`{3,}|~{3,}|<\/(?:source|code|pre|codeblock|sourcecode)>)\s*$/;
 const MAX_LENGTH = 400;
-/** Even, so that a longer run of fences counts as paired. */
 /** How many lines ahead a docstring or block comment is followed. */
 const MAX_QUOTED = 200;
+/** Even, so that a longer run of fences counts as paired. */
 const MAX_COUNTED = 20;
 
 /** The fence that a line would open. */
