@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { configFileSchema } from "../src/run/config-schema.js";
+import { configFileSchema } from "../src/plan/config-schema.js";
 import { scenarioFileSchema } from "../src/scenario/schema.js";
 
 /** The text of each file in schemas/. They describe what users may write, before it is normalised. */

@@ -33,20 +33,7 @@ if (!existsSync(stamp) || sources.some((path) => statSync(join(root, "src", path
   console.error("Building.");
   rmSync(join(root, "dist"), { recursive: true, force: true });
   run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", "tsconfig.build.json"], process.env);
-  await joinEditModules();
   writeFileSync(stamp, "");
-}
-
-/** Node takes longer to load extraction's many small modules than `explain` takes to run, so they become one file. */
-async function joinEditModules() {
-  const { buildSync } = await import("esbuild");
-  const entry = join(root, "dist/edit/analyze.js");
-  // What holds a class or any state must stay one module, whoever imports it.
-  const shared = ["record/*", "syntax/*", "edit/limits.js"].map((path) => join(root, "dist", path));
-  buildSync({
-    ...{ entryPoints: [entry], outfile: entry, allowOverwrite: true, absWorkingDir: root },
-    ...{ bundle: true, format: "esm", platform: "node", packages: "external", external: shared },
-  });
 }
 
 /**

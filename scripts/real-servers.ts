@@ -12,15 +12,15 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import { messageOf } from "../src/base/errors.js";
+import { packagePath } from "../src/base/package.js";
 import { type Endpoint, resolveEndpoint } from "../src/model/endpoint.js";
 import { liveSource } from "../src/model/live.js";
 import { checkEndpoint, probeContext } from "../src/model/probe.js";
 import { promptWasCut } from "../src/model/prompt-cut.js";
 import { PROTOCOL_BY_NAME } from "../src/model/protocols.js";
 import { providerOf } from "../src/model/provider.js";
-import { messageOf } from "../src/record/errors.js";
-import type { Model } from "../src/record/job.js";
-import { packagePath } from "../src/record/package.js";
+import type { Model } from "../src/schema/job.js";
 
 const NAME = "checked";
 const KEY = "sk-real-servers-0123456789";
@@ -34,8 +34,10 @@ if (!existsSync(file)) {
 // Aider's prompts need the larger context. Without them, a small one is quicker to overflow.
 const context = runArgs.length > 0 ? 4096 : 1024;
 const home = await mkdtemp(join(tmpdir(), "patchbench-servers-"));
-const [llamaPort, ollamaPort] = [await freePort(), await freePort()];
-const [llama, ollama] = [`http://127.0.0.1:${llamaPort}`, `http://127.0.0.1:${ollamaPort}`];
+const llamaPort = await freePort();
+const ollamaPort = await freePort();
+const llama = `http://127.0.0.1:${llamaPort}`;
+const ollama = `http://127.0.0.1:${ollamaPort}`;
 const isolated = {
   extendEnv: false,
   env: {

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { packagePath } from "../src/record/package.js";
+import { packagePath } from "../src/base/package.js";
 import { jsonSchemas } from "./json-schemas.js";
 
 mkdirSync(packagePath("schemas"), { recursive: true });

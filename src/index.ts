@@ -1,9 +1,12 @@
+export { buildReport, type Report } from "./analysis/report.js";
+export { UserError } from "./base/errors.js";
 export { readReply } from "./edit/read.js";
 export type { ReadBlock, ReplyAnalysis, ReplyContext } from "./edit/types.js";
-export { UserError } from "./record/errors.js";
-export type { Recording } from "./record/recording.js";
-export type { Run } from "./record/run.js";
-export type { Scoring, Trial } from "./record/scoring.js";
+export type { RunRequest } from "./plan/request.js";
+export { type RunResult, runTrials, type Watcher } from "./runner/run.js";
+export type { Recording } from "./schema/recording.js";
+export type { Run } from "./schema/run.js";
+export type { Scoring, Trial } from "./schema/scoring.js";
 export {
   CAUSES,
   type Cause,
@@ -13,8 +16,5 @@ export {
   type Match,
   VERDICTS,
   type Verdict,
-} from "./record/vocabulary.js";
-export { buildReport, type Report } from "./report/report.js";
-export type { RunRequest } from "./run/request.js";
-export { type RunResult, runTrials, type Watcher } from "./run/run.js";
+} from "./schema/vocabulary.js";
 export { openRun } from "./store/open.js";

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { packagePath } from "../src/record/package.js";
-import { CAUSES, DRIFTS, DROP_REASONS, EFFECTS, MATCHES, VERDICTS } from "../src/record/vocabulary.js";
+import { packagePath } from "../src/base/package.js";
+import { CAUSES, DRIFTS, DROP_REASONS, EFFECTS, MATCHES, VERDICTS } from "../src/schema/vocabulary.js";
 
 const read = (path: string) => readFileSync(packagePath(path), "utf8");
 const partOf = (path: string) => path.split("/")[0].replace(/\.js$/, ".ts");

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { z } from "zod";
-import { findAider } from "../../src/aider/install.js";
 import { analyzeReply } from "../../src/edit/analyze.js";
 import type { ReplyContext } from "../../src/edit/types.js";
 import { loadSyntax, type Syntax } from "../../src/syntax/parser.js";
+import { findAider } from "../../src/tools/aider/install.js";
 import type { Figure } from "./figure.js";
 
 /** Ten times the lines may take at most this many times as long. */
@@ -26,15 +26,16 @@ interface Case {
 /** Diagnoses and extracts one unmatched block in 5,000 and in 50,000 lines, beside Aider's failed match and hint. */
 export async function benchEdit(): Promise<Figure[]> {
   const syntax = await loadSyntax([PATH]);
-  const [small, large] = [casesOf(5000), casesOf(50_000)];
+  const small = casesOf(5000);
+  const large = casesOf(50_000);
   const aiderTimes = await timeAider(small);
   // A sample covers as many lines at either size, so that both pay their share of garbage collection.
-  const [smallTimes, largeTimes] = [
-    small.map((one) => time(one, 10, syntax)),
-    large.map((one) => time(one, 1, syntax)),
-  ];
+  const smallTimes = small.map((one) => time(one, 10, syntax));
+  const largeTimes = large.map((one) => time(one, 1, syntax));
   return small.flatMap(({ name }, at) => {
-    const [aider, ours, scaled] = [aiderTimes[at], smallTimes[at], largeTimes[at]];
+    const aider = aiderTimes[at];
+    const ours = smallTimes[at];
+    const scaled = largeTimes[at];
     const figure = (what: string, over = Number.NaN, under = Number.NaN): Figure => ({
       name: `${name}: ${what}`,
       ratio: over / under,
@@ -52,7 +53,8 @@ function casesOf(lines: number): Case[] {
     `export function step${id}(items, limit) {\n  let total = ${id || 0};\n  for (const item of items) {\n` +
     `    if (item.weight > limit) continue;\n    total += item.price * rate${id};\n  }\n\n  return round(total);\n}\n\n`;
   const ids = Array.from({ length: lines / 10 }, (_, at) => at + 1);
-  const [varied, repeated] = [ids.map(unit).join(""), unit("").repeat(ids.length)];
+  const varied = ids.map(unit).join("");
+  const repeated = unit("").repeat(ids.length);
   const quoted = unit(Math.round(ids.length * 0.8)).slice(0, -1);
   const edit = (name: string, file: string, search: string, extractable: boolean): Case => {
     return { name, file, search, replace: search.replace("round(total)", "round(total, 2)"), extractable };

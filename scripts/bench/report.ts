@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Verdict } from "../../src/record/vocabulary.js";
-import { htmlReport } from "../../src/report/html/page.js";
-import { buildReport } from "../../src/report/report.js";
-import { textReport } from "../../src/report/text.js";
+import { buildReport } from "../../src/analysis/report.js";
+import { htmlReport } from "../../src/render/html/page.js";
+import { textReport } from "../../src/render/terminal/text.js";
+import type { Verdict } from "../../src/schema/vocabulary.js";
 import { openRun } from "../../src/store/open.js";
-import { launchChromium } from "../../test/report/chromium.js";
-import { seeded, syntheticRun } from "../../test/report/synthetic.js";
+import { seeded, syntheticRun } from "../../test/analysis/synthetic.js";
+import { launchChromium } from "../../test/render/chromium.js";
 import type { Figure } from "./figure.js";
 
 /** A report on ten times the trials may take at most this many times as long. */
@@ -19,7 +19,8 @@ const REPEATS = 5;
 export async function benchReport(): Promise<Figure[]> {
   const scratch = mkdtempSync(join(tmpdir(), "pb-bench-"));
   try {
-    const [small, large] = [writeRun(scratch, 1000), writeRun(scratch, 10_000)];
+    const small = writeRun(scratch, 1000);
+    const large = writeRun(scratch, 10_000);
     const text = await scaling(small, large, (folder) => textReport(buildReport(openRun(folder))));
     const html = await scaling(small, large, writePage);
     // Only for the page: long replies take it to its limit on detail, and would flatter the ratios.
@@ -62,7 +63,8 @@ async function scaling(
   largeRun: string,
   report: (folder: string) => unknown,
 ): Promise<Pick<Figure, "ratio" | "detail">> {
-  let [small, large] = [Infinity, Infinity];
+  let small = Infinity;
+  let large = Infinity;
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     small = Math.min(small, await cpuTime(() => report(smallRun)));
     large = Math.min(large, await cpuTime(() => report(largeRun)));

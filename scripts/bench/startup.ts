@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "../../src/record/package.js";
+import { packagePath } from "../../src/base/package.js";
 import type { Figure } from "./figure.js";
 
 const REPEATS = 21;

@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { blobText } from "../../src/record/blobs.js";
-import { packagePath } from "../../src/record/package.js";
-import type { Run } from "../../src/record/run.js";
-import { promptOf } from "../../src/record/scenario.js";
+import { packagePath } from "../../src/base/package.js";
+import { blobText } from "../../src/schema/blobs.js";
+import type { Run } from "../../src/schema/run.js";
+import { promptOf } from "../../src/schema/scenario.js";
 import { openRun } from "../../src/store/open.js";
 import { readScenario } from "../../src/store/scenarios.js";
 import { startModelServer } from "../../test/support/model-server.js";
@@ -47,12 +47,14 @@ export async function benchRepositories(): Promise<Figure[]> {
 async function warmOverCold(scenarios: string[], coldTrials: number): Promise<Pick<Figure, "ratio" | "detail">> {
   const warm = await timeTrials(scenarios, 300, ["-j", "2"]);
   const cold = await timeTrials(scenarios, coldTrials, ["-j", "2", "--cold"]);
-  const [fast, slow] = [warm.trials / warm.seconds, cold.trials / cold.secondsAfterBoot];
+  const fast = warm.trials / warm.seconds;
+  const slow = cold.trials / cold.secondsAfterBoot;
   return { ratio: fast / slow, detail: `${fast.toFixed(2)} and ${slow.toFixed(2)} trials a second` };
 }
 
 export async function benchWaiting(): Promise<Figure[]> {
-  const [jobs, replySeconds] = [4, 2];
+  const jobs = 4;
+  const replySeconds = 2;
   const { trials, secondsAfterBoot } = await timeTrials(SMALL, 200, ["-j", String(jobs)], replySeconds);
   const waiting = (trials * replySeconds) / jobs;
   const detail = `${secondsAfterBoot.toFixed(1)} and ${waiting} s`;
@@ -60,7 +62,8 @@ export async function benchWaiting(): Promise<Figure[]> {
 }
 
 export async function benchScale(): Promise<Figure[]> {
-  const [few, many] = [await timeTrials(SMALL, 50, ["-j", "2"]), await timeTrials(SMALL, 500, ["-j", "2"])];
+  const few = await timeTrials(SMALL, 50, ["-j", "2"]);
+  const many = await timeTrials(SMALL, 500, ["-j", "2"]);
   const figure = (what: string, key: keyof Timing, unit: string, most: number): Figure => ({
     name: `${what}, 500 trials over 50`,
     ratio: many[key] / few[key],

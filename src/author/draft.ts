@@ -2,13 +2,13 @@ import { lstatSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import type { z } from "zod";
-import type { Executor } from "../executor/executor.js";
-import { writeTree } from "../executor/write-tree.js";
-import { UserError } from "../record/errors.js";
-import type { Tree } from "../record/tree.js";
-import { removeFolder } from "../sandbox/scratch.js";
+import { UserError } from "../base/errors.js";
+import type { Executor } from "../exec/executor.js";
+import { removeFolder } from "../exec/sandbox/scratch.js";
+import { writeTree } from "../exec/write-tree.js";
 import type { scenarioFileSchema } from "../scenario/schema.js";
 import { shownPath } from "../scenario/user-text.js";
+import type { Tree } from "../schema/tree.js";
 import { validateFolder } from "./validate.js";
 
 /** A scenario that is yet to be written. */

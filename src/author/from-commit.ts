@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
-import type { Executor } from "../executor/executor.js";
-import { isLockFile } from "../executor/setup/manifests.js";
-import { UserError } from "../record/errors.js";
-import type { Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import type { Executor } from "../exec/executor.js";
+import { isLockFile } from "../exec/setup/manifests.js";
+import type { Tree } from "../schema/tree.js";
 import { type Draft, pick } from "./draft.js";
 import { isProse, isTestFile } from "./file-roles.js";
 import { settleTests, type TestOptions } from "./test-options.js";

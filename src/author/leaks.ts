@@ -1,6 +1,6 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import type { Scenario } from "../record/scenario.js";
-import { treeText } from "../record/tree.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import type { Scenario } from "../schema/scenario.js";
+import { treeText } from "../schema/tree.js";
 import { promptText } from "./rules.js";
 
 const ASSERTION = /assert|expect|\bcheck|\bok\b|\bt\.(is|equal|Error|Fatal)|REQUIRE/i;

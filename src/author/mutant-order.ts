@@ -1,7 +1,7 @@
-import { type Blobs, blobId } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import { didYouMean } from "../record/suggest.js";
-import { type Tree, treeText } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/suggest.js";
+import { type Blobs, blobId } from "../schema/blobs.js";
+import { type Tree, treeText } from "../schema/tree.js";
 import { languageOf } from "../syntax/languages.js";
 import { type Mutant, mutants } from "../syntax/mutants.js";
 import { loadSyntax, type Syntax } from "../syntax/parser.js";

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
-import type { Executor, Workspace } from "../executor/executor.js";
-import { runTests, type TestRun } from "../executor/run-tests.js";
-import { writeTree } from "../executor/write-tree.js";
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import { shorten } from "../record/plain-text.js";
-import { type Tree, treeId, withText } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import { shorten } from "../base/plain-text.js";
+import type { Executor, Workspace } from "../exec/executor.js";
+import { runTests, type TestRun } from "../exec/runners/run-tests.js";
+import { writeTree } from "../exec/write-tree.js";
 import { readFolder } from "../scenario/read-folder.js";
+import type { Blobs } from "../schema/blobs.js";
+import { type Tree, treeId, withText } from "../schema/tree.js";
 import { type Draft, pick, refuseExisting, takeBack, type Written, writeDraft } from "./draft.js";
 import { isTestFile } from "./file-roles.js";
 import { type Candidate, MutantOrder } from "./mutant-order.js";
@@ -52,7 +52,8 @@ export async function* plantBugs(
   }
   const shelf = join(order.out, "repos", `${basename(order.repo)}-${treeId(files).slice(0, 8)}`);
   const unshelve = shelve(shelf, files, executor.blobs);
-  let [kept, invalid] = [0, 0];
+  let kept = 0;
+  let invalid = 0;
   try {
     for (let tries = 0; kept < order.count && tries < MOST_TRIES * order.count; tries += 1) {
       const candidate = candidates.next();

@@ -1,8 +1,8 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import { plainWords } from "../record/plain-text.js";
-import type { Prompt, Scenario } from "../record/scenario.js";
-import type { Check } from "../record/scoring.js";
-import { didYouMean } from "../record/suggest.js";
+import { plainWords } from "../base/plain-text.js";
+import { didYouMean } from "../base/suggest.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import type { Prompt, Scenario } from "../schema/scenario.js";
+import type { Check } from "../schema/scoring.js";
 
 /** Checks the links from edge checks to rules, and from rules to the prompts that state them or leave them out. */
 export function ruleProblems({ rules, prompts }: Scenario, checks: Check[], blobs: Blobs): string[] {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Executor } from "../executor/executor.js";
-import { type Tree, withText } from "../record/tree.js";
+import type { Executor } from "../exec/executor.js";
+import { type Tree, withText } from "../schema/tree.js";
 import type { Draft } from "./draft.js";
 import { settleTests, type TestOptions } from "./test-options.js";
 

@@ -1,6 +1,6 @@
-import type { Executor, Workspace } from "../executor/executor.js";
-import type { Tree } from "../record/tree.js";
+import type { Executor, Workspace } from "../exec/executor.js";
 import { SETUP_TIMEOUT } from "../scenario/load.js";
+import type { Tree } from "../schema/tree.js";
 
 /** The flags of `scenarios new` that say how a scenario is tested. */
 export interface TestOptions {

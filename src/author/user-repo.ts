@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { execa } from "execa";
-import { linkStaysInside } from "../executor/write-tree.js";
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import { isSafePath } from "../record/paths.js";
-import type { Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import { isSafePath } from "../base/paths.js";
+import { linkStaysInside } from "../exec/write-tree.js";
 import { isPrivateFile, MOST_BYTES, MOST_FILES } from "../scenario/read-folder.js";
 import { shownPath } from "../scenario/user-text.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Tree } from "../schema/tree.js";
 
 /** A change in the user's history: its two ends as commit ids, and its messages, oldest first. */
 export interface Span {

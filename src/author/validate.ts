@@ -1,14 +1,14 @@
 import { isUtf8 } from "node:buffer";
-import type { Executor } from "../executor/executor.js";
-import { UserError } from "../record/errors.js";
-import type { Check } from "../record/scoring.js";
-import { applyChanges, type Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import type { Executor } from "../exec/executor.js";
 import type { Location } from "../scenario/find.js";
 import { loadScenario } from "../scenario/load.js";
-import { runHiddenTests } from "../score/code.js";
+import type { Check } from "../schema/scoring.js";
+import { applyChanges, type Tree } from "../schema/tree.js";
+import { runHiddenTests } from "../score/kinds/code.js";
+import type { ScoringTools } from "../score/kinds/scorer.js";
+import { scorerFor } from "../score/kinds/scorers.js";
 import { unknownScopes } from "../score/scope.js";
-import type { ScoringTools } from "../score/scorer.js";
-import { scorerFor } from "../score/scorers.js";
 import { leakProblems } from "./leaks.js";
 import { ruleProblems } from "./rules.js";
 

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { auditLogs } from "../audit/audit.js";
-import { auditText } from "../audit/audit-text.js";
-import { gitRoot } from "../audit/git.js";
-import { findLogs } from "../audit/histories.js";
-import { repositoryRoot } from "../audit/repository.js";
+import { auditLogs } from "../history/audit.js";
+import { auditText } from "../history/audit-text.js";
+import { gitRoot } from "../history/git.js";
+import { findLogs } from "../history/histories.js";
+import { repositoryRoot } from "../history/repository.js";
 import { formatOption } from "./options.js";
 import { print, printJson, warn } from "./print.js";
 import { terminal } from "./terminal.js";

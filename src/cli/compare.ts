@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { type CompareOptions, compareRuns, DIMENSIONS, regressions } from "../report/compare.js";
-import { markdown } from "../report/markdown.js";
-import { comparisonOutline } from "../report/sections/comparison.js";
-import { renderParts } from "../report/terminal.js";
+import { type CompareOptions, compareRuns, DIMENSIONS, regressions } from "../analysis/compare.js";
+import { markdown } from "../render/markdown.js";
+import { comparisonOutline } from "../render/sections/comparison.js";
+import { renderParts } from "../render/terminal/terminal.js";
 import { openRun } from "../store/open.js";
 import { addTrialFilters, formatOption, listOf } from "./options.js";
 import { EXIT, note, print, printJson, warn } from "./print.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { plainText } from "../record/plain-text.js";
-import { examine, type Finding } from "../run/doctor.js";
-import type { RunRequest } from "../run/request.js";
+import { plainText } from "../base/plain-text.js";
+import type { RunRequest } from "../plan/request.js";
+import { examine, type Finding } from "../runner/doctor.js";
 import { duration, formatOption, list, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, print, printJson } from "./print.js";
 import { temperature } from "./run-options.js";

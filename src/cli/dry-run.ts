@@ -1,11 +1,11 @@
-import { count, plainText } from "../record/plain-text.js";
-import { scenarioId } from "../record/scenario.js";
-import { renderTable } from "../report/table.js";
-import { endpointOf } from "../run/config.js";
-import { draftRun, pendingJobs } from "../run/draft.js";
-import { estimateRun } from "../run/estimate.js";
-import { withPrices } from "../run/prices.js";
-import type { RunRequest } from "../run/request.js";
+import { count, plainText } from "../base/plain-text.js";
+import { endpointOf } from "../plan/config.js";
+import { estimateRun } from "../plan/estimate.js";
+import { withPrices } from "../plan/prices.js";
+import type { RunRequest } from "../plan/request.js";
+import { pendingJobs, planRun } from "../plan/run-plan.js";
+import { renderTable } from "../render/terminal/table.js";
+import { scenarioId } from "../schema/scenario.js";
 import { note, print, printJson, warn } from "./print.js";
 import { spanOf } from "./progress.js";
 import { terminal } from "./terminal.js";
@@ -13,7 +13,7 @@ import { terminal } from "./terminal.js";
 /** Prints what `run` would do. It asks no server, runs no code and writes nothing. */
 export async function dryRun(request: RunRequest, json: boolean): Promise<void> {
   const voice = { note, warn };
-  const draft = await draftRun(request, voice);
+  const draft = await planRun(request, voice);
   await withPrices(draft, request, (model) => endpointOf(model, draft.config), undefined, voice);
   const estimates = estimateRun(draft);
   const jobs = draft.models.flatMap((model) => [...pendingJobs(draft, model)]);

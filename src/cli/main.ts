@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { codeOf, isDiskFull, messageOf, UserError } from "../record/errors.js";
-import { packageVersion } from "../record/package.js";
+import { codeOf, isDiskFull, messageOf, UserError } from "../base/errors.js";
+import { packageVersion } from "../base/package.js";
 import { EXIT, printError } from "./print.js";
 
 type Loader = () => Promise<{ define(command: Command): void }>;

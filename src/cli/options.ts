@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { didYouMean } from "../record/suggest.js";
-import { CAUSES, DROP_REASONS, VERDICTS, wordsOf } from "../record/vocabulary.js";
+import { didYouMean } from "../base/suggest.js";
+import { CAUSES, DROP_REASONS, VERDICTS, wordsOf } from "../schema/vocabulary.js";
 
 export function formatOption(formats: readonly string[] = ["text", "json"]): Option {
   return new Option("--format <format>", "how to print the result").choices(formats).default("text");

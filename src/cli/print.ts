@@ -1,4 +1,4 @@
-import { plainText } from "../record/plain-text.js";
+import { plainText } from "../base/plain-text.js";
 
 export const EXIT = { done: 0, gate: 1, usage: 2, errors: 3, interrupted: 130 } as const;
 

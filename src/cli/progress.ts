@@ -1,6 +1,6 @@
 import { createLogUpdate } from "log-update";
-import { plainText } from "../record/plain-text.js";
-import { VERDICTS, type Verdict, wordsOf } from "../record/vocabulary.js";
+import { plainText } from "../base/plain-text.js";
+import { VERDICTS, type Verdict, wordsOf } from "../schema/vocabulary.js";
 import { note, warn } from "./print.js";
 
 /** Counts by verdict and the time left: one live line on a terminal, and a plain line a trial elsewhere. */
@@ -55,7 +55,8 @@ export class Progress {
   }
 
   #timeLeft(): string {
-    const [done, left] = [this.#done() - this.#atStart, this.#total - this.#done()];
+    const done = this.#done() - this.#atStart;
+    const left = this.#total - this.#done();
     return done < 2 || left <= 0 ? "" : ` (${spanOf((((Date.now() - this.#started) / done) * left) / 1000)} left)`;
   }
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { count } from "../record/plain-text.js";
-import { FORMAT_VERSION } from "../record/run.js";
-import { renderParts } from "../report/terminal.js";
-import { chooseTrials, openNamed } from "../run/replay/choose.js";
-import { type Replay, type ReplayRequest, replay } from "../run/replay/replay.js";
-import { replayOutline } from "../run/replay/text.js";
+import { count } from "../base/plain-text.js";
+import { renderParts } from "../render/terminal/terminal.js";
+import { chooseTrials, openNamed } from "../replay/choose.js";
+import { type Replay, type ReplayRequest, replay } from "../replay/replay.js";
+import { replayOutline } from "../replay/text.js";
+import { FORMAT_VERSION } from "../schema/run.js";
 import type { TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption, repeated, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, note, print, printJson, warn } from "./print.js";

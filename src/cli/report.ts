@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import type { Run } from "../record/run.js";
-import { type Gates, gateFailures } from "../report/gates.js";
-import { markdown } from "../report/markdown.js";
-import { outline } from "../report/outline.js";
-import type { TerminalOptions } from "../report/paint.js";
-import { buildReport, type Report } from "../report/report.js";
-import { textReport } from "../report/text.js";
+import { type Gates, gateFailures } from "../analysis/gates.js";
+import { buildReport, type Report } from "../analysis/report.js";
+import { markdown } from "../render/markdown.js";
+import { outline } from "../render/outline.js";
+import type { TerminalOptions } from "../render/terminal/paint.js";
+import { textReport } from "../render/terminal/text.js";
+import type { Run } from "../schema/run.js";
 import { openRun } from "../store/open.js";
 import type { TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption } from "./options.js";
@@ -20,10 +20,10 @@ const FORMATS = {
   text: (report, _, screen) => textReport(report, screen),
   json: (report) => `${JSON.stringify(report, null, 2)}\n`,
   md: (report) => markdown(outline(report)),
-  csv: async (report) => (await import("../report/csv.js")).csv(report.trials),
-  junit: async (report) => (await import("../report/junit.js")).junit(report),
-  html: async (report, run) => (await import("../report/html/page.js")).htmlReport(run, report),
-  aider: async (report) => (await import("../report/leaderboard.js")).leaderboard(report),
+  csv: async (report) => (await import("../render/csv.js")).csv(report.trials),
+  junit: async (report) => (await import("../render/junit.js")).junit(report),
+  html: async (report, run) => (await import("../render/html/page.js")).htmlReport(run, report),
+  aider: async (report) => (await import("../render/leaderboard.js")).leaderboard(report),
 } satisfies Record<string, Render>;
 type Format = keyof typeof FORMATS;
 

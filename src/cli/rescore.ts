@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { count } from "../record/plain-text.js";
-import { FORMAT_VERSION } from "../record/run.js";
-import { aside, type Cell, type Part, verdictTone } from "../report/parts.js";
-import { renderParts } from "../report/terminal.js";
-import { type Rescore, type RescoreRequest, rescore } from "../run/rescore.js";
+import { count } from "../base/plain-text.js";
+import { aside, type Cell, type Part, verdictTone } from "../render/parts.js";
+import { renderParts } from "../render/terminal/terminal.js";
+import { type Rescore, type RescoreRequest, rescore } from "../replay/rescore.js";
+import { FORMAT_VERSION } from "../schema/run.js";
 import { addTrialFilters, formatOption, repeated, sandboxOption } from "./options.js";
 import { EXIT, print, printError, printJson } from "./print.js";
 import { Progress } from "./progress.js";

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { JsonObject } from "../record/job.js";
-import { DEFAULTS, STOCK_ARMS } from "../run/plan.js";
+import { DEFAULTS, STOCK_ARMS } from "../plan/plan.js";
+import type { JsonObject } from "../schema/job.js";
 import { addOutcomeFilters, duration, formatOption, list, repeated, sandboxOption, wholeNumber } from "./options.js";
 
 /** The flags of a `RunRequest`. None has a default here: a flag that is left out keeps a resumed run's value. */

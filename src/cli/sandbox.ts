@@ -1,4 +1,4 @@
-import { chooseSandbox, type Sandbox, type SandboxMode, sandboxWarning } from "../sandbox/sandbox.js";
+import { chooseSandbox, type Sandbox, type SandboxMode, sandboxWarning } from "../exec/sandbox/sandbox.js";
 import { warn } from "./print.js";
 
 /** The sandbox for `--sandbox`, with the one warning where it cannot be had. */

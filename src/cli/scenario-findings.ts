@@ -1,8 +1,8 @@
-import { Executor } from "../executor/executor.js";
-import { memoryBlobs } from "../record/blobs.js";
-import { plainText } from "../record/plain-text.js";
-import { scenarioId } from "../record/scenario.js";
-import type { SandboxMode } from "../sandbox/sandbox.js";
+import { plainText } from "../base/plain-text.js";
+import { Executor } from "../exec/executor.js";
+import type { SandboxMode } from "../exec/sandbox/sandbox.js";
+import { memoryBlobs } from "../schema/blobs.js";
+import { scenarioId } from "../schema/scenario.js";
 import { note, print, printJson } from "./print.js";
 import { openSandbox } from "./sandbox.js";
 

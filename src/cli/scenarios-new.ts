@@ -7,10 +7,10 @@ import { plantBugs } from "../author/mutate.js";
 import { draftTemplate } from "../author/template.js";
 import type { TestOptions } from "../author/test-options.js";
 import { readSpan } from "../author/user-repo.js";
-import type { Executor } from "../executor/executor.js";
-import { UserError } from "../record/errors.js";
-import { count, shellWord } from "../record/plain-text.js";
-import type { SandboxMode } from "../sandbox/sandbox.js";
+import { UserError } from "../base/errors.js";
+import { count, shellWord } from "../base/plain-text.js";
+import type { Executor } from "../exec/executor.js";
+import type { SandboxMode } from "../exec/sandbox/sandbox.js";
 import { testFileSchema } from "../scenario/schema.js";
 import { shownPath } from "../scenario/user-text.js";
 import { duration, formatOption, list, sandboxOption, wholeNumber } from "./options.js";
@@ -90,7 +90,8 @@ async function* scenariosFor(name: string | undefined, given: Options): AsyncGen
   if (fromCommit === undefined && !mutate) {
     if (options.repo) throw new UserError("--repo needs --from-commit REV or --mutate N.");
     if (!name) throw new UserError("Give the scenario a name, or use --from-commit REV or --mutate N.");
-    const [folder, executor] = [folderFor(name, "mine", options.out), await open()];
+    const folder = folderFor(name, "mine", options.out);
+    const executor = await open();
     yield writeDraft(await draftTemplate(options, executor), folder, executor, keepInvalid);
     return;
   }

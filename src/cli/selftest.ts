@@ -1,17 +1,17 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { findAider } from "../aider/install.js";
-import { memoryBlobs } from "../record/blobs.js";
-import type { Scenario } from "../record/scenario.js";
-import { Bench } from "../run/bench.js";
-import type { SandboxMode } from "../sandbox/sandbox.js";
+import type { SandboxMode } from "../exec/sandbox/sandbox.js";
+import { TrialRunner } from "../runner/trial-runner.js";
 import { findScenarios } from "../scenario/find.js";
 import { loadScenario } from "../scenario/load.js";
+import { memoryBlobs } from "../schema/blobs.js";
+import type { Scenario } from "../schema/scenario.js";
 import { KeptRun } from "../selftest/keep.js";
 import type { Finding } from "../selftest/play.js";
 import { selftest } from "../selftest/selftest.js";
 import { type Summary, standingOf } from "../selftest/summary.js";
 import { summaryText } from "../selftest/text.js";
+import { findAider } from "../tools/aider/install.js";
 import { formatOption, list, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, note, print, printJson, warn } from "./print.js";
 import { openSandbox } from "./sandbox.js";
@@ -65,7 +65,7 @@ async function runTrials(references: string[], options: Options): Promise<Summar
   const aider = await findAider(options.aider, note);
   const kept = options.out === undefined ? undefined : new KeptRun(options.out);
   const blobs = kept?.writer.blobs ?? memoryBlobs();
-  const bench = new Bench({ sandbox, blobs, aider, cold: options.cold, warn });
+  const bench = new TrialRunner({ sandbox, blobs, aider, cold: options.cold, warn });
   try {
     const scenarios: Scenario[] = [];
     for (const location of locations) scenarios.push(await loadScenario(location, blobs));
@@ -86,7 +86,8 @@ async function runTrials(references: string[], options: Options): Promise<Summar
 }
 
 function progress(total: number): (finding: Finding) => void {
-  let [done, wrong] = [0, 0];
+  let done = 0;
+  let wrong = 0;
   note("Starting Aider.");
   return (finding) => {
     done += 1;

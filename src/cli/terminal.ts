@@ -1,4 +1,4 @@
-import type { TerminalOptions } from "../report/paint.js";
+import type { TerminalOptions } from "../render/terminal/paint.js";
 import { useColor } from "./print.js";
 
 /** How to lay out standard output. Lines longer than 120 columns are hard to read, however wide the window. */

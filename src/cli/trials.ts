@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { FORMAT_VERSION } from "../record/run.js";
-import { csv } from "../report/csv.js";
-import { notesOn } from "../report/notes.js";
-import { trialRow } from "../report/rows.js";
-import { trialList } from "../report/sections/trial-list.js";
+import { notesOn } from "../analysis/notes.js";
+import { trialRow } from "../analysis/rows.js";
+import { csv } from "../render/csv.js";
+import { trialList } from "../render/sections/trial-list.js";
+import { FORMAT_VERSION } from "../schema/run.js";
 
 import { openRun } from "../store/open.js";
 import { selectTrials, type TrialFilters } from "../store/select.js";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { WorkerRequest } from "../run/queue/worker.js";
-import type { SandboxMode } from "../sandbox/sandbox.js";
+import type { SandboxMode } from "../exec/sandbox/sandbox.js";
+import type { WorkerRequest } from "../queue/worker.js";
 import { duration, list, sandboxOption, wholeNumber } from "./options.js";
 import { note, warn } from "./print.js";
 
@@ -24,7 +24,7 @@ export function define(command: Command): void {
     .option("--allow-setup", "run scenarios' setup commands, which have the network")
     .addHelpText("after", "\nWhoever can write to the queue can run commands on this machine.")
     .action(async (options: WorkerRequest & { sandbox: SandboxMode }) => {
-      const [{ work }, { openSandbox }] = await Promise.all([import("../run/queue/worker.js"), import("./sandbox.js")]);
+      const [{ work }, { openSandbox }] = await Promise.all([import("../queue/worker.js"), import("./sandbox.js")]);
       await work(options, await openSandbox(options.sandbox), {
         note,
         warn,

@@ -1,4 +1,4 @@
-import type { Evidence } from "../record/block.js";
+import type { Evidence } from "../schema/block.js";
 import type { Syntax } from "../syntax/parser.js";
 import { joinLines } from "./document.js";
 import { checkSize, LIMITS } from "./limits.js";

@@ -1,4 +1,4 @@
-import type { Drift } from "../record/vocabulary.js";
+import type { Drift } from "../schema/vocabulary.js";
 import { changesBetween } from "./difference.js";
 import { isBlank, parseDocument, sameTexts, textsOf } from "./document.js";
 import { splitReasoning } from "./reply/reasoning.js";
@@ -119,8 +119,10 @@ function isSameBlock(a: ReadBlock | undefined, b: ReadBlock | undefined): boolea
 /** The harmless ways in which two texts differ; `undefined` if they differ in any other. */
 function driftBetween(meant: string, written: string): Drift[] | undefined {
   if (meant === written) return [];
-  const [a, b] = [parseDocument(meant), parseDocument(written)];
-  const [mine, theirs] = [textsOf(a.lines), textsOf(b.lines)];
+  const a = parseDocument(meant);
+  const b = parseDocument(written);
+  const mine = textsOf(a.lines);
+  const theirs = textsOf(b.lines);
   const filled = (texts: string[]) => texts.filter((text) => !isBlank(text));
   if (!sameTexts(filled(mine), filled(theirs))) return undefined;
   const drift: Drift[] = [];
@@ -155,7 +157,8 @@ function likeliestOf(blocks: readonly number[], only: (some: readonly number[]) 
 
 /** Whether each stretch that one block changes is in the written text, beside one of its neighbours. */
 function standsIn(before: string, meant: string, after: string): boolean {
-  const [lines, written] = [linesOf(meant), `\n${linesOf(after).join("\n")}\n`];
+  const lines = linesOf(meant);
+  const written = `\n${linesOf(after).join("\n")}\n`;
   const has = (from: number, to: number) => written.includes(`\n${lines.slice(Math.max(0, from), to).join("\n")}\n`);
   return changesBetween(linesOf(before), lines).every(({ from, to }) => has(from - 1, to + 1));
 }

@@ -20,7 +20,8 @@ export function changesBetween(before: readonly string[], after: readonly string
     while (start < end && from < to && before[start] === after[from]) [start, from] = [start + 1, from + 1];
     while (start < end && from < to && before[end - 1] === after[to - 1]) [end, to] = [end - 1, to - 1];
     if (start === end && from === to) return;
-    const [old, fresh] = [before.slice(start, end), after.slice(from, to)];
+    const old = before.slice(start, end);
+    const fresh = after.slice(from, to);
     const parts = start < end && from < to ? diffArrays(old, fresh, { maxEditLength: MAX_EDITS }) : undefined;
     if (parts) {
       for (const { added, removed, count } of parts) {
@@ -31,7 +32,8 @@ export function changesBetween(before: readonly string[], after: readonly string
         [start, from] = [next.end, next.to];
       }
     } else if (maySplit) {
-      const [oldBase, freshBase] = [start, from];
+      const oldBase = start;
+      const freshBase = from;
       for (const [a, b] of anchors(old, fresh)) {
         compare({ start, end: oldBase + a, from, to: freshBase + b }, false);
         [start, from] = [oldBase + a + 1, freshBase + b + 1];
@@ -71,7 +73,8 @@ export function similarity(a: string, b: string): number {
 /** The two texts without what they share at either end, and the length of the shared start. */
 export function differingParts(a: string, b: string): [string, string, number] {
   const most = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < most && a[head] === b[head]) head++;
   while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   return [a.slice(head, a.length - tail), b.slice(head, b.length - tail), head];
@@ -93,7 +96,8 @@ function anchors(before: readonly string[], after: readonly string[]): [number, 
   for (const [item, a] of once(before)) {
     const b = inAfter.get(item) ?? -1;
     if (a < 0 || b < 0) continue;
-    let [low, high] = [0, piles.length];
+    let low = 0;
+    let high = piles.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((piles[middle]?.pair[1] ?? 0) < b) low = middle + 1;

@@ -1,4 +1,4 @@
-import { UserError } from "../record/errors.js";
+import { UserError } from "../base/errors.js";
 
 export const LIMITS = {
   replyCharacters: 2_000_000,

@@ -27,7 +27,8 @@ export function mergeLists(
   const conflicts: Conflict[] = [];
   let done = 0;
   for (const { start, end, group } of groupsOf(changes)) {
-    const [mine, other] = [group.filter((change) => change.isOurs), group.filter((change) => !change.isOurs)];
+    const mine = group.filter((change) => change.isOurs);
+    const other = group.filter((change) => !change.isOurs);
     const version = (side: readonly string[], own: Change[]) =>
       side.slice(
         (own[0]?.from ?? 0) - ((own[0]?.start ?? 0) - start),

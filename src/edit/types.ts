@@ -1,5 +1,5 @@
-import type { Block } from "../record/block.js";
-import type { Drift, EditFormat } from "../record/vocabulary.js";
+import type { Block } from "../schema/block.js";
+import type { Drift, EditFormat } from "../schema/vocabulary.js";
 
 /** Files by path, as their real text: a BOM and line ends are kept. */
 export type TextFiles = Readonly<Record<string, string>>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Model } from "../record/job.js";
+import type { Model } from "../schema/job.js";
 import { providerOf } from "./provider.js";
 import { countSchema, DONE, type Draft, replyReaders } from "./read-reply.js";
 import { filtered } from "./refusal.js";

@@ -1,4 +1,4 @@
-import { UserError } from "../record/errors.js";
+import { UserError } from "../base/errors.js";
 
 const DEFAULT_DELAYS = [1, 2, 4, 8, 16, 30];
 

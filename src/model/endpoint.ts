@@ -1,7 +1,7 @@
 import { unescape as decodePercents } from "node:querystring";
-import { UserError } from "../record/errors.js";
-import { isScripted, type Model } from "../record/job.js";
-import type { ProtocolName } from "../record/recording.js";
+import { UserError } from "../base/errors.js";
+import { isScripted, type Model } from "../schema/job.js";
+import type { ProtocolName } from "../schema/recording.js";
 import { isLocal } from "./hosts.js";
 import { type Provider, providerOf } from "./provider.js";
 

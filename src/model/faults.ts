@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../record/errors.js";
+import { codeOf, messageOf } from "../base/errors.js";
 import type { Endpoint } from "./endpoint.js";
 import { Refusal } from "./refusal.js";
 import { quote } from "./secrets.js";

@@ -1,4 +1,4 @@
-import { isScripted, type Model } from "../record/job.js";
+import { isScripted, type Model } from "../schema/job.js";
 import type { Endpoint } from "./endpoint.js";
 import { liveSource } from "./live.js";
 import { PROTOCOL_BY_NAME } from "./protocols.js";

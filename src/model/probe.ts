@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isScripted, type Model } from "../record/job.js";
-import type { ProtocolName } from "../record/recording.js";
-import { didYouMean } from "../record/suggest.js";
+import { didYouMean } from "../base/suggest.js";
+import { isScripted, type Model } from "../schema/job.js";
+import type { ProtocolName } from "../schema/recording.js";
 import type { Endpoint } from "./endpoint.js";
 import { faultOf, isAboutModel } from "./faults.js";
 import { send } from "./http.js";

@@ -1,4 +1,4 @@
-import type { ProtocolName } from "../record/recording.js";
+import type { ProtocolName } from "../schema/recording.js";
 import { anthropic } from "./anthropic.js";
 import { ollama } from "./ollama.js";
 import { openai } from "./openai.js";

@@ -1,6 +1,6 @@
-import { UserError } from "../record/errors.js";
-import type { ProtocolName } from "../record/recording.js";
-import { didYouMean } from "../record/suggest.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/suggest.js";
+import type { ProtocolName } from "../schema/recording.js";
 
 export interface Provider {
   /** Without its slash: `ollama_chat`. */

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { messageOf } from "../record/errors.js";
-import type { ProtocolName } from "../record/recording.js";
+import { messageOf } from "../base/errors.js";
+import type { ProtocolName } from "../schema/recording.js";
 import { PROTOCOL_BY_NAME } from "./protocols.js";
 import type { Protocol, RawResponse, ReplySource } from "./types.js";
 import { jsonResponse } from "./write-reply.js";

@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { z } from "zod";
-import type { Finish } from "../record/recording.js";
+import type { Finish } from "../schema/recording.js";
 import { Refusal, refusalIn, refusalOf } from "./refusal.js";
 import type { Protocol, RawResponse, Reply } from "./types.js";
 

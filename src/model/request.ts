@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { JsonObject } from "../record/job.js";
+import type { JsonObject } from "../schema/job.js";
 import type { Chat, Message } from "./types.js";
 
 /** Text as the protocols carry it: a string, or a list of parts of which some are text. */

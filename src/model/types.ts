@@ -1,5 +1,5 @@
-import type { Model } from "../record/job.js";
-import type { Finish, ProtocolName, Tokens } from "../record/recording.js";
+import type { Model } from "../schema/job.js";
+import type { Finish, ProtocolName, Tokens } from "../schema/recording.js";
 
 export interface Message {
   role: "system" | "user" | "assistant";

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { UserError } from "../record/errors.js";
-import { packagePath } from "../record/package.js";
-import { scenarioId } from "../record/scenario.js";
-import { didYouMean } from "../record/suggest.js";
+import { UserError } from "../base/errors.js";
+import { packagePath } from "../base/package.js";
+import { didYouMean } from "../base/suggest.js";
+import { scenarioId } from "../schema/scenario.js";
 import { shownPath } from "./user-text.js";
 
 /** Where a scenario is. Its suite is the folder around it. */

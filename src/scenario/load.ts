@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import { packagePath } from "../record/package.js";
-import type { Scenario } from "../record/scenario.js";
-import { didYouMean } from "../record/suggest.js";
-import type { Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import { packagePath } from "../base/package.js";
+import { didYouMean } from "../base/suggest.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Scenario } from "../schema/scenario.js";
+import type { Tree } from "../schema/tree.js";
 import type { Location } from "./find.js";
 import { loadPrompts } from "./prompts.js";
 import { readFolder } from "./read-folder.js";
@@ -20,7 +20,8 @@ export async function loadScenario(location: Location, blobs: Blobs): Promise<Sc
   const settings = readSettings(location);
   const part = (name: string): Promise<Tree> => readPart(join(location.folder, name), blobs);
   const files = { ...(await readRepository(location, settings, blobs)), ...(await part("start")) };
-  const [tests, reference] = [await part("tests"), await part("reference")];
+  const tests = await part("tests");
+  const reference = await part("reference");
   if (Object.keys(reference).length === 0) {
     throw new UserError(
       `${shownPath(join(location.folder, "reference"))} is missing or empty. Put the solved files there.`,

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import type { Prompt, Step } from "../record/scenario.js";
-import type { Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Prompt, Step } from "../schema/scenario.js";
+import type { Tree } from "../schema/tree.js";
 import type { Location } from "./find.js";
 import { readFolder } from "./read-folder.js";
 import type { PromptFile } from "./schema.js";

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { linkStaysInside } from "../executor/write-tree.js";
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import type { Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import { linkStaysInside } from "../exec/write-tree.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Tree } from "../schema/tree.js";
 import { shownPath } from "./user-text.js";
 
 export const MOST_FILES = 20_000;
@@ -22,7 +22,8 @@ export function isPrivateFile(path: string): boolean {
 export async function readFolder(folder: string, blobs: Blobs, skipped?: RegExp): Promise<Tree> {
   if (!existsSync(folder)) return {};
   const tree: Tree = {};
-  let [files, bytes] = [0, 0];
+  let files = 0;
+  let bytes = 0;
   for (const path of existsSync(join(folder, ".git")) ? await gitFiles(folder) : walk(folder, "", skipped)) {
     const file = join(folder, path);
     const stats = isPrivateFile(path) ? undefined : lstatSync(file, { throwIfNoEntry: false });

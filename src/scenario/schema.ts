@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { isSafePath } from "../record/paths.js";
-import { KINDS } from "../record/scenario.js";
+import { isSafePath } from "../base/paths.js";
+import { KINDS } from "../schema/scenario.js";
 import { oneOrMany } from "./yaml-file.js";
 
 const text = z.string().trim().min(1, "it must not be empty.");

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { UserError } from "../record/errors.js";
+import type { UserError } from "../base/errors.js";
 import { type Location, settingsFile } from "./find.js";
 import { type ScenarioFile, scenarioFileSchema } from "./schema.js";
 import { readYaml } from "./yaml-file.js";

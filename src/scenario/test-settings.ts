@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { shellWord } from "../record/plain-text.js";
-import type { TestSettings } from "../record/scenario.js";
-import type { Tree } from "../record/tree.js";
+import { shellWord } from "../base/plain-text.js";
+import type { TestSettings } from "../schema/scenario.js";
+import type { Tree } from "../schema/tree.js";
 import type { Settings } from "./settings.js";
 
 /** Where the bundled runners write. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
-import { UserError } from "../record/errors.js";
+import { UserError } from "../base/errors.js";
 
 const LARGEST_FILE = 1024 * 1024;
 

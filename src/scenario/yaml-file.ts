@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
-import { messageOf, UserError } from "../record/errors.js";
+import { messageOf, UserError } from "../base/errors.js";
 import { readUserText, shownPath } from "./user-text.js";
 import { describeIssue, describeSyntax, innermost, jsonSchemaOf, keysAt } from "./yaml-mistakes.js";
 

@@ -1,6 +1,6 @@
 import type { YAMLError } from "yaml";
 import { z } from "zod";
-import { didYouMean } from "../record/suggest.js";
+import { didYouMean } from "../base/suggest.js";
 
 export function describeSyntax({ code, message }: YAMLError): string {
   if (code === "TAB_AS_INDENT") return "YAML is indented with spaces, and this line has a tab.";

@@ -1,7 +1,7 @@
-import type { Blobs } from "../record/blobs.js";
-import type { Block } from "../record/block.js";
-import { changesBetween, type Tree, treeText, withText } from "../record/tree.js";
-import type { Cause } from "../record/vocabulary.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Block } from "../schema/block.js";
+import { changesBetween, type Tree, treeText, withText } from "../schema/tree.js";
+import type { Cause } from "../schema/vocabulary.js";
 import { analyze } from "./read-round.js";
 import type { JudgedRound } from "./rounds.js";
 

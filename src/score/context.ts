@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import type { ReplyContext, TextFiles } from "../edit/types.js";
-import { type Blobs, blobText } from "../record/blobs.js";
-import type { Round } from "../record/recording.js";
-import type { Scenario } from "../record/scenario.js";
-import { applyChanges, type Changes } from "../record/tree.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import type { Round } from "../schema/recording.js";
+import type { Scenario } from "../schema/scenario.js";
+import { applyChanges, type Changes } from "../schema/tree.js";
 
 /** A round's reply, with the files that it was written for. `earlier` are the rounds before it. */
 export function contextOf(

@@ -1,9 +1,9 @@
 import { TooLargeError } from "../edit/limits.js";
 import { readReply } from "../edit/read.js";
 import type { ReadBlock, ReplyAnalysis, ReplyContext } from "../edit/types.js";
-import type { Blobs } from "../record/blobs.js";
-import type { Round } from "../record/recording.js";
-import type { Scenario } from "../record/scenario.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Round } from "../schema/recording.js";
+import type { Scenario } from "../schema/scenario.js";
 import { contextOf } from "./context.js";
 
 export interface ReadRound {

@@ -1,13 +1,13 @@
 import { judgeDelivery } from "../edit/delivery.js";
 import type { Delivery } from "../edit/types.js";
-import type { Recording, Round } from "../record/recording.js";
-import { promptOf } from "../record/scenario.js";
-import type { ScoredRound } from "../record/scoring.js";
-import { applyChanges, changesBetween, type Tree, withText } from "../record/tree.js";
-import type { DropReason } from "../record/vocabulary.js";
+import type { Recording, Round } from "../schema/recording.js";
+import { promptOf } from "../schema/scenario.js";
+import type { ScoredRound } from "../schema/scoring.js";
+import { applyChanges, changesBetween, type Tree, withText } from "../schema/tree.js";
+import type { DropReason } from "../schema/vocabulary.js";
 import { textAt } from "./context.js";
+import type { ScoringTools } from "./kinds/scorer.js";
 import { type ReadRound, readRound } from "./read-round.js";
-import type { ScoringTools } from "./scorer.js";
 
 /** A round with its reply read, and what became of it. The trees are whole repositories. */
 export interface JudgedRound extends ReadRound {
@@ -68,7 +68,13 @@ export function scoredRound({ round, analysis, delivery, before, extracted }: Ju
     damage: delivery.damage,
     silent: effect === "misapplied" && !reportedFailure,
     blocks: analysis.blocks.map(({ kind, path, match, causes, evidence, extracted: readable, steps }, index) => ({
-      ...{ kind, path, match, causes, evidence, extracted: readable, steps },
+      kind,
+      path,
+      match,
+      causes,
+      evidence,
+      extracted: readable,
+      steps,
       landed: delivery.landed[index] ?? false,
     })),
     extracted: extracted && changesBetween(before, extracted),

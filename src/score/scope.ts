@@ -1,7 +1,7 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import type { Scenario } from "../record/scenario.js";
-import { didYouMean } from "../record/suggest.js";
-import { applyChanges, changesBetween, type Tree } from "../record/tree.js";
+import { didYouMean } from "../base/suggest.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import type { Scenario } from "../schema/scenario.js";
+import { applyChanges, changesBetween, type Tree } from "../schema/tree.js";
 import { loadSyntax } from "../syntax/parser.js";
 
 /** The entries of `outOfScope` that these files change. Line ends and blank lines do not count. */
@@ -11,7 +11,8 @@ export async function changedOutOfScope(scenario: Scenario, files: Tree, blobs: 
   for (const scope of scenario.outOfScope) {
     const [path, name] = partsOf(scope);
     for (const file of changed.filter((each) => each === path || each.startsWith(`${path}/`))) {
-      const [before, after] = [await textOf(scenario.files, file, name, blobs), await textOf(files, file, name, blobs)];
+      const before = await textOf(scenario.files, file, name, blobs);
+      const after = await textOf(files, file, name, blobs);
       if (before !== after && !found.includes(scope)) found.push(scope);
     }
   }

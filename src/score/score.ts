@@ -1,11 +1,11 @@
-import type { Recording } from "../record/recording.js";
-import { promptOf } from "../record/scenario.js";
-import { type Check, type Outcome, passes, type Scoring, type Tally } from "../record/scoring.js";
-import { applyChanges, type Tree, treeId } from "../record/tree.js";
+import type { Recording } from "../schema/recording.js";
+import { promptOf } from "../schema/scenario.js";
+import { type Check, type Outcome, passes, type Scoring, type Tally } from "../schema/scoring.js";
+import { applyChanges, type Tree, treeId } from "../schema/tree.js";
+import type { Evaluation, ScoringTools } from "./kinds/scorer.js";
+import { scorerFor } from "./kinds/scorers.js";
 import { firstAttemptLength, type JudgedRound, judgeRounds, scoredRound } from "./rounds.js";
 import { changedOutOfScope } from "./scope.js";
-import type { Evaluation, ScoringTools } from "./scorer.js";
-import { scorerFor } from "./scorers.js";
 import { carryOver } from "./sequence.js";
 import { type Judgement, judge, type Try } from "./verdict.js";
 
@@ -28,10 +28,8 @@ export async function score(
   const firstRounds =
     firstAttemptLength(rounds, lastStep) ?? (error ? 0 : rounds.filter(({ round }) => round.try === 1).length);
   const attempt = rounds.slice(0, firstRounds);
-  const [final, afterFirst] = [
-    job.arm.tool === "raw" ? filesAfter(rounds) : applyChanges(scenario.files, recording.final),
-    filesAfter(attempt),
-  ];
+  const final = job.arm.tool === "raw" ? filesAfter(rounds) : applyChanges(scenario.files, recording.final);
+  const afterFirst = filesAfter(attempt);
 
   const evaluate = await evaluator(tools, [final, afterFirst]);
   const run: Try = async (files) => {
@@ -71,8 +69,15 @@ export async function score(
 export function failedScoring({ job, rounds }: Recording, reason: string): Scoring {
   const unread = { effect: null, drift: [], damage: [], silent: false, blocks: [], extracted: null };
   return {
-    ...{ verdict: "error", firstVerdict: "error", firstExtractedPasses: null, firstRounds: 0, reason },
-    ...{ outcome: NOT_RUN, firstOutcome: NOT_RUN, rounds: rounds.map(() => unread), outOfScope: [] },
+    verdict: "error",
+    firstVerdict: "error",
+    firstExtractedPasses: null,
+    firstRounds: 0,
+    reason,
+    outcome: NOT_RUN,
+    firstOutcome: NOT_RUN,
+    rounds: rounds.map(() => unread),
+    outOfScope: [],
     scenario: job.scenario.blob,
     scoredAt: new Date().toISOString(),
   };

@@ -1,7 +1,7 @@
 import { mergeText } from "../edit/merge.js";
 import type { ReadBlock } from "../edit/types.js";
-import { type Blobs, blobText } from "../record/blobs.js";
-import { changesBetween, type Tree, treeText, withText } from "../record/tree.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import { changesBetween, type Tree, treeText, withText } from "../schema/tree.js";
 import { readAsBelieved } from "./believed.js";
 import type { JudgedRound } from "./rounds.js";
 import { type SentBlock, supersedes } from "./superseded.js";
@@ -62,7 +62,8 @@ export function sameButForDrift(a: Tree, b: Tree, blobs: Blobs): boolean {
 export function carryOver(base: Tree, theirs: Tree, ours: Tree, blobs: Blobs): Tree {
   const merged: Record<string, string> = {};
   for (const [path, text] of Object.entries(treeText(changesBetween(base, theirs), blobs))) {
-    const [was, mine] = [base[path]?.blob, ours[path]?.blob];
+    const was = base[path]?.blob;
+    const mine = ours[path]?.blob;
     merged[path] = !was || !mine || was === mine ? text : mergeText(blobText(blobs, was), blobText(blobs, mine), text);
   }
   return withText(ours, merged, blobs);

@@ -19,15 +19,18 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   if (later.block.kind === "whole-file") return true;
   if (!lost.block.span || !later.block.span || lost.block.kind === "whole-file") return false;
   const carry = lineCarrier(lost.round.context.files[path] ?? "", later.round.context.files[path] ?? "");
-  const [was, now] = [carry(lost.block.span), later.block.span];
+  const was = carry(lost.block.span);
+  const now = later.block.span;
   const samePlace = overlap(was, now) * 2 > Math.max(was.end - was.start, now.end - now.start);
   return samePlace || overlap(carry(changedLines(lost.block, lost.block.span)), changedLines(later.block, now)) > 0;
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
 function sameChange(later: ReadBlock, lost: ReadBlock): boolean {
-  const [lostSearch, lostReplace] = [tellingLines(lost.search), tellingLines(lost.replace)];
-  const [laterSearch, laterReplace] = [tellingLines(later.search), tellingLines(later.replace)];
+  const lostSearch = tellingLines(lost.search);
+  const lostReplace = tellingLines(lost.replace);
+  const laterSearch = tellingLines(later.search);
+  const laterReplace = tellingLines(later.replace);
   const added = [...lostReplace].filter((line) => !lostSearch.has(line));
   const removed = [...lostSearch].filter((line) => !lostReplace.has(line));
   const most = (lines: string[], holds: (line: string) => boolean): boolean =>
@@ -53,7 +56,8 @@ function changedLines({ search, replace }: ReadBlock, span: Span): Span {
       .map((line) => line.trim()),
   ) as [string[], string[]];
   const shortest = Math.min(old.length, next.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shortest && old[head] === next[head]) head += 1;
   while (head + tail < shortest && old.at(-1 - tail) === next.at(-1 - tail)) tail += 1;
   return { start: span.start + head, end: Math.max(span.end - tail, span.start + head + 1) };
@@ -68,7 +72,8 @@ function lineCarrier(from: string, to: string): (span: Span) => Span {
   if (from === to) return (span) => span;
   const parts = diffArrays(from.split(/\r?\n/), to.split(/\r?\n/), { maxEditLength: 2000 }) ?? [];
   const carry = (line: number): number => {
-    let [old, now] = [0, 0];
+    let old = 0;
+    let now = 0;
     for (const { added, removed, count } of parts) {
       if (!added && line < old + count) return removed ? now : now + line - old;
       if (!added) old += count;

@@ -1,10 +1,10 @@
-import { count } from "../record/plain-text.js";
-import { passes, type Rescue, type Tally } from "../record/scoring.js";
-import { changesBetween, type Tree, treeId, withText } from "../record/tree.js";
-import type { Verdict } from "../record/vocabulary.js";
+import { count } from "../base/plain-text.js";
+import { passes, type Rescue, type Tally } from "../schema/scoring.js";
+import { changesBetween, type Tree, treeId, withText } from "../schema/tree.js";
+import type { Verdict } from "../schema/vocabulary.js";
+import type { Evaluation, ScoringTools } from "./kinds/scorer.js";
 import { asAnswerFile } from "./read-round.js";
 import type { JudgedRound } from "./rounds.js";
-import type { Evaluation, ScoringTools } from "./scorer.js";
 import { extractSequence, isRefused, type Sequence, sameButForDrift } from "./sequence.js";
 
 /** Runs the checks on a repository. */

@@ -1,5 +1,5 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import type { Tree } from "../record/tree.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import type { Tree } from "../schema/tree.js";
 
 /** One file, as a model sees it and as the model wants it. */
 export interface Change {

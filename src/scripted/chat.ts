@@ -1,9 +1,9 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import type { Job } from "../record/job.js";
-import type { Moment } from "../record/moment.js";
-import type { Scenario } from "../record/scenario.js";
-import { type Tree, treeText } from "../record/tree.js";
-import type { EditFormat } from "../record/vocabulary.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import type { Job } from "../schema/job.js";
+import type { RequestContext } from "../schema/request-context.js";
+import type { Scenario } from "../schema/scenario.js";
+import { type Tree, treeText } from "../schema/tree.js";
+import type { EditFormat } from "../schema/vocabulary.js";
 import { type Change, changesTo, shownLines } from "./change.js";
 import { aiderFence, type Fence } from "./fence.js";
 
@@ -23,7 +23,12 @@ export interface Chat {
   changesTo(solution: Tree): Change[];
 }
 
-export function chatAt(job: Pick<Job, "prompt" | "arm">, scenario: Scenario, blobs: Blobs, moment: Moment): Chat {
+export function chatAt(
+  job: Pick<Job, "prompt" | "arm">,
+  scenario: Scenario,
+  blobs: Blobs,
+  moment: RequestContext,
+): Chat {
   const { format, files, editable } = moment;
   const prompt = scenario.prompts.find(({ name }) => name === job.prompt);
   const step = prompt?.steps[moment.step - 1];

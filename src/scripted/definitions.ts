@@ -32,7 +32,8 @@ export function definitionsOf(lines: string[]): Definition[] {
 
 /** The rewritten and new definitions, where they are all that changes and their names leave no doubt. */
 export function changedDefinitions({ before, after }: Change): Definition[] | undefined {
-  const [old, fresh] = [definitionsOf(before), definitionsOf(after)];
+  const old = definitionsOf(before);
+  const fresh = definitionsOf(after);
   const twins = ({ name }: Definition, among: Definition[]): Definition[] => among.filter((one) => one.name === name);
   const changed = fresh.filter((one) => !twins(one, old).some((twin) => twin.lines.join() === one.lines.join()));
   const isClear = (one: Definition): boolean =>

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import type { Finish } from "../record/recording.js";
-import type { EditFormat } from "../record/vocabulary.js";
+import type { Finish } from "../schema/recording.js";
+import type { EditFormat } from "../schema/vocabulary.js";
 import type { Change } from "./change.js";
 import type { Chat } from "./chat.js";
 import { BACKTICKS, type Fence, markdownFence } from "./fence.js";

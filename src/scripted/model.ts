@@ -1,9 +1,9 @@
-import type { Blobs } from "../record/blobs.js";
-import type { Job } from "../record/job.js";
-import type { Moment } from "../record/moment.js";
-import type { Finish } from "../record/recording.js";
-import { type Scenario, scenarioId } from "../record/scenario.js";
-import type { Tree } from "../record/tree.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Job } from "../schema/job.js";
+import type { Finish } from "../schema/recording.js";
+import type { RequestContext } from "../schema/request-context.js";
+import { type Scenario, scenarioId } from "../schema/scenario.js";
+import type { Tree } from "../schema/tree.js";
 import type { Change } from "./change.js";
 import { chatAt } from "./chat.js";
 import { definitionsOf } from "./definitions.js";
@@ -49,13 +49,13 @@ export function scriptedReply(
   job: Job,
   scenario: Scenario,
   blobs: Blobs,
-  moment: Moment,
+  moment: RequestContext,
 ): { text: string; finish: Finish } {
   const draft = scriptedDraft(job, scenario, blobs, moment);
   return { text: writeDraft(draft), finish: draft.finish };
 }
 
-function scriptedDraft(job: Job, scenario: Scenario, blobs: Blobs, moment: Moment): Draft {
+function scriptedDraft(job: Job, scenario: Scenario, blobs: Blobs, moment: RequestContext): Draft {
   const sloppy = job.model.id === "scripted/sloppy";
   // The arm is no key, so that every arm is sent the same solution.
   const trial = [job.seed, job.sample, scenarioId(scenario), job.prompt, job.model.id];
@@ -73,7 +73,8 @@ function scriptedDraft(job: Job, scenario: Scenario, blobs: Blobs, moment: Momen
   const draft = draftOf(changes, chat, setting.random);
   if (chat.format === "raw") return (setting.random.chance(DEFINITIONS) && asDefinitions(draft, setting)) || draft;
   const temper = seeded(...step, "fault");
-  const [faulty, stubborn] = [temper.chance(FAULT), temper.chance(STUBBORN)];
+  const faulty = temper.chance(FAULT);
+  const stubborn = temper.chance(STUBBORN);
   return sloppy && faulty && (moment.round === 0 || stubborn) ? withFault(draft, setting, temper) : draft;
 }
 

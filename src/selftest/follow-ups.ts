@@ -1,4 +1,4 @@
-import type { Tree } from "../record/tree.js";
+import type { Tree } from "../schema/tree.js";
 import type { Change } from "../scripted/change.js";
 import type { Chat } from "../scripted/chat.js";
 import { type Draft, draftOf, piecesOf } from "../scripted/draft.js";

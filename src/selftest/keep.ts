@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
-import type { Aider } from "../aider/inspect.js";
-import { UserError } from "../record/errors.js";
-import { packageVersion } from "../record/package.js";
-import { FORMAT_VERSION } from "../record/run.js";
-import type { Trial } from "../record/scoring.js";
-import { DEFAULTS } from "../run/plan.js";
+import { UserError } from "../base/errors.js";
+import { packageVersion } from "../base/package.js";
+import { DEFAULTS } from "../plan/plan.js";
+import { FORMAT_VERSION } from "../schema/run.js";
+import type { Trial } from "../schema/scoring.js";
 import { RunWriter } from "../store/writer.js";
+import type { Aider } from "../tools/aider/inspect.js";
 import { SELFTEST_MODEL } from "./play.js";
 import type { Summary } from "./summary.js";
 

@@ -1,5 +1,5 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import { type Tree, withText } from "../record/tree.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import { type Tree, withText } from "../schema/tree.js";
 import { type Change, isBlank, shownLines } from "../scripted/change.js";
 
 /** The files with these changes made. Each keeps its byte order mark, its line ends and its way of ending. */

@@ -1,7 +1,7 @@
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import type { Scenario } from "../record/scenario.js";
-import { EDIT_FORMATS, type EditFormat } from "../record/vocabulary.js";
+import { UserError } from "../base/errors.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Scenario } from "../schema/scenario.js";
+import { EDIT_FORMATS, type EditFormat } from "../schema/vocabulary.js";
 import type { Change } from "../scripted/change.js";
 import { draftOf, isListing } from "../scripted/draft.js";
 import type { Fault } from "../scripted/faults/fault.js";

@@ -1,12 +1,12 @@
-import type { Job, Model } from "../record/job.js";
-import type { Recording } from "../record/recording.js";
-import { type ScenarioRef, scenarioId } from "../record/scenario.js";
-import type { Scoring, Trial } from "../record/scoring.js";
-import { applyChanges } from "../record/tree.js";
-import type { Cause, EditFormat, Verdict } from "../record/vocabulary.js";
-import type { Bench } from "../run/bench.js";
-import { DEFAULTS, stockArm, stockModel } from "../run/plan.js";
-import { scorerFor } from "../score/scorers.js";
+import { DEFAULTS, stockArm, stockModel } from "../plan/plan.js";
+import type { TrialRunner } from "../runner/trial-runner.js";
+import type { Job, Model } from "../schema/job.js";
+import type { Recording } from "../schema/recording.js";
+import { type ScenarioRef, scenarioId } from "../schema/scenario.js";
+import type { Scoring, Trial } from "../schema/scoring.js";
+import { applyChanges } from "../schema/tree.js";
+import type { Cause, EditFormat, Verdict } from "../schema/vocabulary.js";
+import { scorerFor } from "../score/kinds/scorers.js";
 import { textSource } from "../trial/text-source.js";
 import type { FollowUp } from "./follow-ups.js";
 import { replyTo, type Script, type Sent } from "./script.js";
@@ -42,7 +42,11 @@ export function armName(format: EditFormat): string {
 }
 
 /** Sends a script through the same recording and scoring as any model's replies, and works out the truth apart. */
-export async function play(script: Script, scenario: ScenarioRef, bench: Bench): Promise<Trial & { finding: Finding }> {
+export async function play(
+  script: Script,
+  scenario: ScenarioRef,
+  bench: TrialRunner,
+): Promise<Trial & { finding: Finding }> {
   const job = jobOf(script, scenario);
   const sent: Sent[] = [];
   const source = textSource((moment) => {
@@ -104,7 +108,7 @@ function playedRounds({ rounds }: Recording, sent: Sent[], { scenario }: Script)
   });
 }
 
-async function factsOf({ format }: Script, scenario: ScenarioRef, bench: Bench): Promise<Facts> {
+async function factsOf({ format }: Script, scenario: ScenarioRef, bench: TrialRunner): Promise<Facts> {
   const scorer = await scorerFor(scenario.kind);
   const tools = bench.tools(scenario.blob);
   return {

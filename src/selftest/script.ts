@@ -1,9 +1,9 @@
-import type { Blobs } from "../record/blobs.js";
-import type { Moment } from "../record/moment.js";
-import type { Finish } from "../record/recording.js";
-import type { Scenario } from "../record/scenario.js";
-import type { Tree } from "../record/tree.js";
-import type { EditFormat } from "../record/vocabulary.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Finish } from "../schema/recording.js";
+import type { RequestContext } from "../schema/request-context.js";
+import type { Scenario } from "../schema/scenario.js";
+import type { Tree } from "../schema/tree.js";
+import type { EditFormat } from "../schema/vocabulary.js";
 import type { Change } from "../scripted/change.js";
 import { type Chat, chatAt } from "../scripted/chat.js";
 import { type Draft, proseDraft } from "../scripted/draft.js";
@@ -43,7 +43,7 @@ export interface Sent {
   meant: Tree | undefined;
 }
 
-export function replyTo(moment: Moment, script: Script, blobs: Blobs): Sent {
+export function replyTo(moment: RequestContext, script: Script, blobs: Blobs): Sent {
   const { scenario, first, asksFor } = script;
   const retry = moment.round - (asksFor ? 1 : 0);
   if (retry < 0) return sent(proseDraft(`Please add ${asksFor} to the chat, so that I can see it.`), undefined);

@@ -1,8 +1,8 @@
 import { validateBasics } from "../author/validate.js";
-import { UserError } from "../record/errors.js";
-import { type Scenario, scenarioId } from "../record/scenario.js";
-import type { Trial } from "../record/scoring.js";
-import type { Bench } from "../run/bench.js";
+import { UserError } from "../base/errors.js";
+import type { TrialRunner } from "../runner/trial-runner.js";
+import { type Scenario, scenarioId } from "../schema/scenario.js";
+import type { Trial } from "../schema/scoring.js";
 import { writeScenario } from "../store/scenarios.js";
 import { scripts } from "./plan.js";
 import { type Finding, play } from "./play.js";
@@ -20,7 +20,7 @@ export interface SelftestOptions {
 }
 
 /** Runs trials of known truth, and sets the verdicts that they are given against it. */
-export async function selftest(scenarios: Scenario[], bench: Bench, options: SelftestOptions): Promise<Summary> {
+export async function selftest(scenarios: Scenario[], bench: TrialRunner, options: SelftestOptions): Promise<Summary> {
   const waiting = chosen(scripts(scenarios, options.seed, bench.blobs), options);
   const findings: Finding[] = [];
   const work = async (): Promise<void> => {

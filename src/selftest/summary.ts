@@ -1,10 +1,10 @@
-import type { Verdict } from "../record/vocabulary.js";
+import type { Verdict } from "../schema/vocabulary.js";
 import { FAULTS } from "../scripted/faults.js";
 import type { Attribution, Finding } from "./play.js";
 
-type Standing = "right" | "undetermined" | "errors" | "wrong";
+type TrialState = "right" | "undetermined" | "errors" | "wrong";
 
-export interface Counts extends Record<Standing, number> {
+export interface Counts extends Record<TrialState, number> {
   trials: number;
 }
 
@@ -35,17 +35,17 @@ export function summarize(findings: Finding[], seed: number): Summary {
 }
 
 /** A trial is wrongly attributed if either of its two verdicts is. */
-export function standingOf({ verdict, firstVerdict }: Finding): Standing {
+export function standingOf({ verdict, firstVerdict }: Finding): TrialState {
   return standingOfOne(firstVerdict) === "wrong" ? "wrong" : standingOfOne(verdict);
 }
 
-export function standingOfOne({ truth, given }: Attribution): Standing {
+export function standingOfOne({ truth, given }: Attribution): TrialState {
   if (given === "error") return "errors";
   if (given === "undetermined") return given;
   return truth.includes(given) ? "right" : "wrong";
 }
 
-function counted(standings: Standing[]): Counts {
+function counted(standings: TrialState[]): Counts {
   const counts = { trials: standings.length, right: 0, undetermined: 0, errors: 0, wrong: 0 };
   for (const standing of standings) counts[standing] += 1;
   return counts;

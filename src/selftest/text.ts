@@ -1,7 +1,7 @@
-import { count, plainText } from "../record/plain-text.js";
-import { VERDICTS, wordsOf } from "../record/vocabulary.js";
-import type { TerminalOptions } from "../report/paint.js";
-import { renderTable } from "../report/table.js";
+import { count, plainText } from "../base/plain-text.js";
+import type { TerminalOptions } from "../render/terminal/paint.js";
+import { renderTable } from "../render/terminal/table.js";
+import { VERDICTS, wordsOf } from "../schema/vocabulary.js";
 import type { Attribution, Finding } from "./play.js";
 import { type Summary, standingOf, standingOfOne } from "./summary.js";
 

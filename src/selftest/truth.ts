@@ -1,6 +1,6 @@
-import type { Blobs } from "../record/blobs.js";
-import type { Tree } from "../record/tree.js";
-import type { Verdict } from "../record/vocabulary.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Tree } from "../schema/tree.js";
+import type { Verdict } from "../schema/vocabulary.js";
 import { landed, type Reading } from "./meaning.js";
 import type { Sent } from "./script.js";
 

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import { type Blobs, blobId } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
+import { UserError } from "../base/errors.js";
+import { type Blobs, blobId } from "../schema/blobs.js";
 import { isPlainFile, writeAtomically } from "./files.js";
 
 /** Small blobs stay plain, so that they can be searched. The large ones are mostly streams, which shrink tenfold. */

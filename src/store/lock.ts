@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { lockSync } from "proper-lockfile";
-import { blobId } from "../record/blobs.js";
-import { codeOf } from "../record/errors.js";
-import { isRunning } from "../sandbox/scratch.js";
+import { codeOf } from "../base/errors.js";
+import { isRunning } from "../exec/sandbox/scratch.js";
+import { blobId } from "../schema/blobs.js";
 import { writeAtomically } from "./files.js";
 
 /** Takes the lock at `path` and returns its release, or `undefined` if a living process has it. */

@@ -1,9 +1,9 @@
 import { closeSync, existsSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../record/errors.js";
-import { exchangeSchema, recordingSchema } from "../record/recording.js";
-import { scoringSchema } from "../record/scoring.js";
+import { UserError } from "../base/errors.js";
+import { exchangeSchema, recordingSchema } from "../schema/recording.js";
+import { scoringSchema } from "../schema/scoring.js";
 import { isPlainFile } from "./files.js";
 
 const entrySchema = z.discriminatedUnion("type", [

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, UserError } from "../record/errors.js";
-import { FORMAT_VERSION, type Manifest, manifestSchema } from "../record/run.js";
+import { messageOf, UserError } from "../base/errors.js";
+import { FORMAT_VERSION, type Manifest, manifestSchema } from "../schema/run.js";
 import { isPlainFile, writeAtomically } from "./files.js";
 
 export function isRunFolder(folder: string): boolean {

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { UserError } from "../record/errors.js";
-import type { Recording } from "../record/recording.js";
-import type { Run } from "../record/run.js";
-import type { Trial } from "../record/scoring.js";
-import { didYouMean } from "../record/suggest.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/suggest.js";
+import type { Recording } from "../schema/recording.js";
+import type { Run } from "../schema/run.js";
+import type { Trial } from "../schema/scoring.js";
 import { folderBlobs } from "./blob-folder.js";
 import { readLog } from "./log.js";
 import { isRunFolder, manifestPath, readManifest } from "./manifest.js";

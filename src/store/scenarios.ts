@@ -1,7 +1,7 @@
-import { type Blobs, blobText } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import { type Scenario, type ScenarioRef, scenarioSchema } from "../record/scenario.js";
-import type { Tree } from "../record/tree.js";
+import { UserError } from "../base/errors.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
+import { type Scenario, type ScenarioRef, scenarioSchema } from "../schema/scenario.js";
+import type { Tree } from "../schema/tree.js";
 
 const opened = new WeakMap<Blobs, Map<string, Scenario>>();
 

@@ -1,8 +1,8 @@
-import { UserError } from "../record/errors.js";
-import type { Job } from "../record/job.js";
-import { scenarioId } from "../record/scenario.js";
-import { causesOf, type Trial } from "../record/scoring.js";
-import { didYouMean } from "../record/suggest.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/suggest.js";
+import type { Job } from "../schema/job.js";
+import { scenarioId } from "../schema/scenario.js";
+import { causesOf, type Trial } from "../schema/scoring.js";
 
 /** A trial is kept if it has one of the values of each filter given. */
 export interface TrialFilters {

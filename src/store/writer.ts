@@ -12,9 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import type { Blobs } from "../record/blobs.js";
-import { UserError } from "../record/errors.js";
-import type { Manifest } from "../record/run.js";
+import { UserError } from "../base/errors.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Manifest } from "../schema/run.js";
 import { folderBlobs } from "./blob-folder.js";
 import { writeAtomically } from "./files.js";
 import { tryLock } from "./lock.js";

@@ -1,11 +1,11 @@
-import { LauncherDied } from "../aider/slot.js";
+import { isDiskFull, messageOf, UserError, withoutPaths } from "../base/errors.js";
 import { EndpointError } from "../model/types.js";
-import { isDiskFull, messageOf, UserError, withoutPaths } from "../record/errors.js";
-import type { Job } from "../record/job.js";
-import type { Exchange, Failure, Recording } from "../record/recording.js";
-import { applyChanges, changesBetween, type Tree } from "../record/tree.js";
-import { AiderFailed, aiderTurn } from "./aider-arm.js";
-import { rawTurn } from "./raw-arm.js";
+import type { Job } from "../schema/job.js";
+import type { Exchange, Failure, Recording } from "../schema/recording.js";
+import { applyChanges, changesBetween, type Tree } from "../schema/tree.js";
+import { LauncherDied } from "../tools/aider/process/aider-process.js";
+import { AiderFailed, aiderTurn } from "../tools/aider/turn.js";
+import { rawTurn } from "../tools/raw/turn.js";
 import { Recorder } from "./recorder.js";
 import { NoMoreReplies, recordedSource, type TrialSource } from "./source.js";
 import { takeSteps } from "./steps.js";

@@ -1,19 +1,19 @@
 import { promptWasCut } from "../model/prompt-cut.js";
 import { PROTOCOL_BY_NAME } from "../model/protocols.js";
 import type { Reply, WireRequest, WireResponse } from "../model/types.js";
-import type { Blobs } from "../record/blobs.js";
-import type { Job, Model } from "../record/job.js";
-import type { Moment } from "../record/moment.js";
-import type { AiderReport, Exchange, Round } from "../record/recording.js";
-import type { Scenario } from "../record/scenario.js";
-import { changesBetween, type Tree } from "../record/tree.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Job, Model } from "../schema/job.js";
+import type { AiderReport, Exchange, Round } from "../schema/recording.js";
+import type { RequestContext } from "../schema/request-context.js";
+import type { Scenario } from "../schema/scenario.js";
+import { changesBetween, type Tree } from "../schema/tree.js";
 import type { TrialSource } from "./source.js";
 
 /** How often a cut-off reply may be continued. */
 export const MOST_CONTINUATIONS = 3;
 
 /** What a request shows the model. */
-export interface Setting extends Omit<Moment, "round"> {
+export interface Setting extends Omit<RequestContext, "round"> {
   readOnly: string[];
   documents: Tree;
 }
@@ -31,7 +31,7 @@ export class Recorder {
   /** The text of the latest round. */
   text = "";
   #reasoning = "";
-  #moment: Moment | undefined;
+  #moment: RequestContext | undefined;
 
   constructor(
     private readonly job: Job,
@@ -70,7 +70,8 @@ export class Recorder {
 
   /** Adds to the latest round, whose reply was cut off. */
   async askForMore(asking: Asking): Promise<WireResponse> {
-    const [round, moment] = [this.latest, this.#moment];
+    const round = this.latest;
+    const moment = this.#moment;
     if (!round || !moment) throw new Error("There is no reply to continue.");
     const response = await this.source(asking.request, asking.signal, moment);
     this.#add(round, asking, response);

@@ -1,10 +1,10 @@
 import type { WireRequest, WireResponse } from "../model/types.js";
-import type { Blobs } from "../record/blobs.js";
-import type { Moment } from "../record/moment.js";
-import type { Exchange } from "../record/recording.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Exchange } from "../schema/recording.js";
+import type { RequestContext } from "../schema/request-context.js";
 
 /** Answers one trial's requests, in order. It throws an EndpointError when it has no reply. */
-export type TrialSource = (request: WireRequest, signal: AbortSignal, moment: Moment) => Promise<WireResponse>;
+export type TrialSource = (request: WireRequest, signal: AbortSignal, moment: RequestContext) => Promise<WireResponse>;
 
 /** A source of recorded replies has none for this request. That ends the turn, with the files as they are. */
 export class NoMoreReplies extends Error {}

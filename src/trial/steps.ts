@@ -1,9 +1,9 @@
-import { outputOf } from "../executor/executor.js";
-import type { Job } from "../record/job.js";
-import { shorten } from "../record/plain-text.js";
-import { type Prompt, promptOf, type Step } from "../record/scenario.js";
-import { applyChanges, type Tree } from "../record/tree.js";
-import { scorerFor } from "../score/scorers.js";
+import { shorten } from "../base/plain-text.js";
+import { outputOf } from "../exec/executor.js";
+import type { Job } from "../schema/job.js";
+import { type Prompt, promptOf, type Step } from "../schema/scenario.js";
+import { applyChanges, type Tree } from "../schema/tree.js";
+import { scorerFor } from "../score/kinds/scorers.js";
 import type { TrialTools, Turn } from "./turn.js";
 
 const FEEDBACK_CHARACTERS = 6000;

@@ -1,13 +1,13 @@
 import { PROTOCOL_BY_NAME } from "../model/protocols.js";
 import type { Chat, Reply } from "../model/types.js";
-import type { Moment } from "../record/moment.js";
+import type { RequestContext } from "../schema/request-context.js";
 import type { TrialSource } from "./source.js";
 
 const CHARACTERS_PER_TOKEN = 3;
 
 /** A source that answers with given text, in whichever protocol it is asked. Its token counts are estimates. */
 export function textSource(
-  answer: (moment: Moment, chat: Chat) => string | (Partial<Reply> & { text: string }),
+  answer: (moment: RequestContext, chat: Chat) => string | (Partial<Reply> & { text: string }),
 ): TrialSource {
   return async (request, _signal, moment) => {
     const protocol = PROTOCOL_BY_NAME[request.protocol];

@@ -1,7 +1,7 @@
-import type { AiderPool } from "../aider/pool.js";
-import type { Job } from "../record/job.js";
-import type { Tree } from "../record/tree.js";
-import type { ScoringTools } from "../score/scorer.js";
+import type { Job } from "../schema/job.js";
+import type { Tree } from "../schema/tree.js";
+import type { ScoringTools } from "../score/kinds/scorer.js";
+import type { AiderPool } from "../tools/aider/process/pool.js";
 import type { Recorder } from "./recorder.js";
 
 /** What a trial is run with. */

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { validateFolder } from "../../src/author/validate.js";
-import { workbench } from "../executor/workbench.js";
+import { workbench } from "../exec/workbench.js";
 import { sample, YAML } from "../scenario/sample.js";
 
 const { executor } = workbench();

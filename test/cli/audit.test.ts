@@ -1,10 +1,10 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { openLog } from "../../src/aider/logs/open.js";
-import { auditLogs } from "../../src/audit/audit.js";
-import { MONEY, recordSession } from "../audit/aider-session.js";
-import { commitAll, fingerprint, git } from "../audit/repository.js";
+import { auditLogs } from "../../src/history/audit.js";
+import { openLog } from "../../src/tools/aider/logs/open.js";
+import { MONEY, recordSession } from "../history/aider-session.js";
+import { commitAll, fingerprint, git } from "../history/repository.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { syntheticRun } from "../report/synthetic.js";
+import { syntheticRun } from "../analysis/synthetic.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 

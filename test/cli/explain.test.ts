@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { block, commitAll, fingerprint, git, repositoryWith } from "../audit/repository.js";
+import { block, commitAll, fingerprint, git, repositoryWith } from "../history/repository.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith, writeFiles } from "../support/folders.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { syntheticRun } from "../report/synthetic.js";
+import { syntheticRun } from "../analysis/synthetic.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 
@@ -39,7 +39,11 @@ test("the JSON has the documented fields, and filters narrow it", async () => {
     ],
   });
   expect(report.trials[1]).toMatchObject({
-    ...{ scenario: "demo/s1", sample: 1, verdict: "format", firstVerdict: "format", checks: { passed: 3, total: 4 } },
+    scenario: "demo/s1",
+    sample: 1,
+    verdict: "format",
+    firstVerdict: "format",
+    checks: { passed: 3, total: 4 },
     rounds: [{ effect: "rejected", blocks: [{ path: "src/money.js", match: "none", causes: ["unicode"] }] }],
   });
 });

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { draftExercise } from "../../src/author/polyglot/exercise.js";
 import { TRACKS } from "../../src/author/polyglot/tracks.js";
-import { memoryBlobs } from "../../src/record/blobs.js";
-import { treeText } from "../../src/record/tree.js";
+import { memoryBlobs } from "../../src/schema/blobs.js";
+import { treeText } from "../../src/schema/tree.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 
@@ -41,7 +41,8 @@ it("imports the exercises that can be scored, lists the others with the reason, 
     python("done", { "two.py": "VALUE = 2\n" }),
     python("torn", { ".meta/config.json": "{" }),
   ];
-  const [source, out] = [folderWith(Object.fromEntries(exercises.flat())), folderWith()];
+  const source = folderWith(Object.fromEntries(exercises.flat()));
+  const out = folderWith();
   const args = ["scenarios", "import", "polyglot", source, "--out", out];
   expect((await patchbenchJson(args)).scenarios).toMatchObject([
     { suite: "python", name: "done", valid: false, problems: [expect.stringContaining("already passes")] },
@@ -72,12 +73,10 @@ it("turns on JavaScript's xtest and xit, and leaves test.skip", async () => {
 it("keeps Cargo.toml from being edited, and fetches crates only where there are some", async () => {
   const files = {
     ...config(["src/lib.rs", "Cargo.toml"], ["tests/a.rs"], [".meta/example.rs"]),
-    ...{
-      "src/lib.rs": "",
-      "tests/a.rs": "",
-      ".meta/example.rs": "",
-      "Cargo.toml": "[dependencies]\n\n[lints]\na = 1\n",
-    },
+    "src/lib.rs": "",
+    "tests/a.rs": "",
+    ".meta/example.rs": "",
+    "Cargo.toml": "[dependencies]\n\n[lints]\na = 1\n",
   };
   expect(await draftOf("rust", files)).toMatchObject({ edit: ["src/lib.rs"], setup: undefined });
   const manifest = '[dependencies]\nrand = "0.8"\n';
@@ -91,7 +90,9 @@ it("hides Go's case tables, and turns on Java's tests", async () => {
   const go = { "a.go": "", "a_test.go": "", "cases_test.go": "", ".meta/example.go": "" };
   const { repo } = await draftOf("go", { ...config(["a.go"], ["a_test.go"], [".meta/example.go"]), ...go });
   expect(repo).toEqual({ "a.go": "" });
-  const [stub, test, example] = ["src/main/java/A.java", "src/test/java/ATest.java", ".meta/src/reference/java/A.java"];
+  const stub = "src/main/java/A.java";
+  const test = "src/test/java/ATest.java";
+  const example = ".meta/src/reference/java/A.java";
   const java = {
     [stub]: "",
     [test]: '  @Disabled("(later)")\n  @Test\n',

@@ -83,7 +83,8 @@ describe("scenarios new NAME", () => {
 
 describe("scenarios new --from-commit", () => {
   it("splits a commit into start, hidden tests, reference and spec, and only reads the repository", async () => {
-    const [repo, cwd] = [await shop(), folderWith()];
+    const repo = await shop();
+    const cwd = folderWith();
     writeFiles(repo, { "price.py": "not committed" });
     const before = stampsOf(repo);
     expect((await create(["a", "--from-commit", "HEAD", "--repo", repo, ...TEST], cwd)).exitCode).toBe(0);
@@ -98,7 +99,8 @@ describe("scenarios new --from-commit", () => {
   });
 
   it("takes a range from where the branches parted, and names the files to create", async () => {
-    const [repo, cwd] = [await shop(), folderWith()];
+    const repo = await shop();
+    const cwd = folderWith();
     await git(repo, "switch", "--create", "vat");
     symlinkSync("/usr", join(repo, "outside"));
     await commit(repo, "Add VAT", { "vat.py": "RATE = 20\n" });
@@ -112,7 +114,8 @@ describe("scenarios new --from-commit", () => {
   });
 
   it("writes nothing where the scenario is not valid, unless told to keep it", async () => {
-    const [repo, cwd] = [await shop(), folderWith()];
+    const repo = await shop();
+    const cwd = folderWith();
     const args = ["a", "--from-commit", "HEAD", "--repo", repo, "--test", "true"];
     expect(await create(args, cwd)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("already passes") });
     expect(filesIn(cwd)).toEqual([]);
@@ -148,7 +151,9 @@ describe("scenarios new --mutate", () => {
       expect(filesIn(out).join()).not.toMatch(/\.env|\.aider/);
       return ["b-1", "b-2"].flatMap((name) => [text(out, name, "start/price.py"), text(out, name, "spec.md")]);
     };
-    const [first, again, other] = [await plant("1"), await plant("1"), await plant("2")];
+    const first = await plant("1");
+    const again = await plant("1");
+    const other = await plant("2");
     expect(again).toEqual(first);
     expect(other).not.toEqual(first);
     expect(first[1]).toContain("AssertionError");

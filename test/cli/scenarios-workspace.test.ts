@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { parse } from "yaml";
-import { packagePath } from "../../src/record/package.js";
+import { packagePath } from "../../src/base/package.js";
 import { commit } from "../author/user-repository.js";
 import { patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";

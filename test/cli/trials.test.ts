@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { syntheticRun } from "../report/synthetic.js";
+import { syntheticRun } from "../analysis/synthetic.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 

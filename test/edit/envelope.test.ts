@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { block, CART, fenced, lines, markers, read, swap } from "./support.js";
 
 const files = { "src/cart.js": CART, "src/tax.js": "export const rate = () => 0.2;\n" };
-const [OLD, NEW] = ["    sum += item.price;\n", "    sum += item.price * item.quantity;\n"];
+const OLD = "    sum += item.price;\n";
+const NEW = "    sum += item.price * item.quantity;\n";
 const meant = { "src/cart.js": swap(CART, OLD, NEW) };
 const body = markers(OLD, NEW);
 const good = block("src/cart.js", OLD, NEW);

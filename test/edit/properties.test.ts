@@ -1,11 +1,11 @@
 import { createTwoFilesPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isSafePath } from "../../src/base/paths.js";
 import { analyzeReply } from "../../src/edit/analyze.js";
 import { judgeDelivery } from "../../src/edit/delivery.js";
 import { LIMITS, TooLargeError } from "../../src/edit/limits.js";
-import { isSafePath } from "../../src/record/paths.js";
-import { EDIT_FORMATS } from "../../src/record/vocabulary.js";
+import { EDIT_FORMATS } from "../../src/schema/vocabulary.js";
 import { loadSyntax } from "../../src/syntax/parser.js";
 import { ACCOUNT, block, CART, contextOf, fenced, lines } from "./support.js";
 
@@ -34,20 +34,27 @@ const NAMES = [
   "new.js",
 ];
 const STRUCTURE = [
-  ...[
-    "<<<<<<< SEARCH",
-    "=======",
-    ">>>>>>> REPLACE",
-    "```",
-    "```js",
-    "```diff",
-    "````",
-    "<source>",
-    "</source>",
-    "<think>",
-    "</think>",
-  ],
-  ...["--- a.py", "+++ a.py", "@@ -1,0 +1 @@", "+x", "-x", "...", "// ... rest unchanged", "", "\r", "1: x"],
+  "<<<<<<< SEARCH",
+  "=======",
+  ">>>>>>> REPLACE",
+  "```",
+  "```js",
+  "```diff",
+  "````",
+  "<source>",
+  "</source>",
+  "<think>",
+  "</think>",
+  "--- a.py",
+  "+++ a.py",
+  "@@ -1,0 +1 @@",
+  "+x",
+  "-x",
+  "...",
+  "// ... rest unchanged",
+  "",
+  "\r",
+  "1: x",
 ];
 const anyLine = fc.oneof(
   fc.constantFrom(...STRUCTURE),
@@ -145,7 +152,8 @@ const edited = fc
       return { search, replace: search.toSpliced(1, Math.min(cut, search.length - 2), ...added) };
     });
     const save = (all: string[]) => bom + all.join(end) + (finalNewline ? end : "");
-    const [before, after] = [parts.flatMap(({ search }) => search), parts.flatMap(({ replace }) => replace)];
+    const before = parts.flatMap(({ search }) => search);
+    const after = parts.flatMap(({ replace }) => replace);
     return { parts, before, after, file: save(before), meant: save(after) };
   });
 

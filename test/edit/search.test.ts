@@ -405,7 +405,8 @@ test("a change to the spaces at the end of a line is made, where SEARCH has them
 test("a placeholder stands for the lines between its neighbours, though new code repeats some of them", async () => {
   const body = lines("    check(on)", "    if trial(on):", "        end(on)");
   const pause = lines("def pause(on):", "    check(on)", "    if active(on):", "        stop(on)", "");
-  const [head, tail] = [lines("def cancel(on):"), lines("        return []")];
+  const head = lines("def cancel(on):");
+  const tail = lines("        return []");
   const more = lines("    if paused(on):", "        end(now)") + tail;
   const reply = block("a.py", head + body + tail, pause + head + lines("    # (unchanged)") + tail + more);
   expect((await read({ "a.py": head + body + tail }, reply)).extracted).toEqual({

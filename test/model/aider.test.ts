@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { proxyVariables } from "../../src/aider/command.js";
-import { findAider } from "../../src/aider/install.js";
-import { AIDER_ENV } from "../../src/aider/slot.js";
 import { liveSource } from "../../src/model/live.js";
 import { Proxy as ModelProxy } from "../../src/model/proxy.js";
+import { proxyVariables } from "../../src/tools/aider/command.js";
+import { findAider } from "../../src/tools/aider/install.js";
+import { AIDER_ENV } from "../../src/tools/aider/process/aider-process.js";
 import { folderWith } from "../support/folders.js";
 import { type Answer, sendJson } from "../support/model-server.js";
 import { events, serve } from "./samples.js";
@@ -49,10 +49,8 @@ test("real Aider reads every protocol's replies, usage included, and asks no sec
     ),
   });
   const server = await serve((chat) => CASES[/CASE (\w+)/.exec(JSON.stringify(chat.messages))?.[1] ?? ""]?.[0] ?? "");
-  const [root, v1] = [
-    liveSource({ base: server.url, local: true }),
-    liveSource({ base: `${server.url}/v1`, local: true }),
-  ];
+  const root = liveSource({ base: server.url, local: true });
+  const v1 = liveSource({ base: `${server.url}/v1`, local: true });
   const proxy = await ModelProxy.listen(join(folder, "s"));
   const relay = createServer((socket) => pipeline(socket, connect(join(folder, "s")), socket, () => {}));
   onTestFinished(async () => {

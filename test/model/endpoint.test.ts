@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { UserError } from "../../src/base/errors.js";
 import { resolveEndpoint } from "../../src/model/endpoint.js";
 import { providerOf } from "../../src/model/provider.js";
-import { UserError } from "../../src/record/errors.js";
 import { modelOf } from "./samples.js";
 
 const KEYS = { OPENAI_API_KEY: "k", ANTHROPIC_API_KEY: "k", OPENROUTER_API_KEY: "k" };

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
 import type { Message, Protocol } from "../../src/model/types.js";
-import type { Model } from "../../src/record/job.js";
+import type { Model } from "../../src/schema/job.js";
 import { delta, events, modelOf, replyOf } from "./samples.js";
 
 const { openai, ollama, anthropic } = PROTOCOL_BY_NAME;

@@ -45,7 +45,8 @@ test.each([
 
 test("only an open session's token is answered", async () => {
   const { proxy, post, reply } = await start();
-  const [open, closed] = [proxy.open({ reply }), proxy.open({ reply })];
+  const open = proxy.open({ reply });
+  const closed = proxy.open({ reply });
   closed.close();
   for (const prefix of ["", "/", "/guess", closed.prefix, `${open.prefix}0`, `/x${open.prefix}`]) {
     expect((await post(`${prefix}/api/chat`)).status).toBe(403);

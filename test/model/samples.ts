@@ -6,7 +6,7 @@ import { type LiveOptions, liveSource } from "../../src/model/live.js";
 import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
 import { providerOf } from "../../src/model/provider.js";
 import { EndpointError, type Reply } from "../../src/model/types.js";
-import type { Model } from "../../src/record/job.js";
+import type { Model } from "../../src/schema/job.js";
 import { startModelServer } from "../support/model-server.js";
 
 export const MODEL_IDS = ["openai/m", "ollama_chat/m", "anthropic/m"];

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { expect, it } from "vitest";
-import { memoryBlobs } from "../../src/record/blobs.js";
-import { packagePath } from "../../src/record/package.js";
-import { treeText } from "../../src/record/tree.js";
+import { packagePath } from "../../src/base/package.js";
 import { findScenarios } from "../../src/scenario/find.js";
 import { loadScenario } from "../../src/scenario/load.js";
 import { readSettings } from "../../src/scenario/settings.js";
+import { memoryBlobs } from "../../src/schema/blobs.js";
+import { treeText } from "../../src/schema/tree.js";
 
 const blobs = memoryBlobs();
 const suite = await Promise.all(

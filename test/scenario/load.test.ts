@@ -2,10 +2,10 @@ import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { blobText, memoryBlobs } from "../../src/record/blobs.js";
-import { UserError } from "../../src/record/errors.js";
+import { UserError } from "../../src/base/errors.js";
 import { findScenarios, type Location } from "../../src/scenario/find.js";
 import { loadScenario } from "../../src/scenario/load.js";
+import { blobText, memoryBlobs } from "../../src/schema/blobs.js";
 import { folderWith } from "../support/folders.js";
 import { sample, YAML } from "./sample.js";
 

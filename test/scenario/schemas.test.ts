@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { jsonSchemas } from "../../scripts/json-schemas.js";
-import { packagePath } from "../../src/record/package.js";
+import { packagePath } from "../../src/base/package.js";
 
 it("has current JSON Schemas in schemas/, as `npx tsx scripts/write-schemas.ts` writes them", () => {
   const names = readdirSync(packagePath("schemas"));

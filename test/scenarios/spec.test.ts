@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { Executor } from "../../src/executor/executor.js";
-import { blobText, memoryBlobs } from "../../src/record/blobs.js";
-import { applyChanges } from "../../src/record/tree.js";
-import { chooseSandbox } from "../../src/sandbox/sandbox.js";
+import { Executor } from "../../src/exec/executor.js";
+import { chooseSandbox } from "../../src/exec/sandbox/sandbox.js";
 import { findScenarios } from "../../src/scenario/find.js";
 import { loadScenario } from "../../src/scenario/load.js";
-import { codeScorer } from "../../src/score/code.js";
+import { blobText, memoryBlobs } from "../../src/schema/blobs.js";
+import { applyChanges } from "../../src/schema/tree.js";
+import { codeScorer } from "../../src/score/kinds/code.js";
 
 const blobs = memoryBlobs();
 const executor = new Executor(await chooseSandbox("auto"), blobs);

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { openBench } from "../support/bench.js";
 import {
   block,
   CART,
@@ -11,8 +10,9 @@ import {
   QUANTITY,
   WRONG_QUANTITY,
 } from "../support/cart.js";
+import { openTrialRunner } from "../support/trial-runner.js";
 
-const { jobFor, play } = await openBench();
+const { jobFor, play } = await openTrialRunner();
 const job = await jobFor(cartProject());
 
 const IMPORT = 'import { rate } from "./tax.js";';

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { EndpointError } from "../../src/model/types.js";
-import { stockModel } from "../../src/run/plan.js";
-import { openBench } from "../support/bench.js";
+import { stockModel } from "../../src/plan/plan.js";
 import {
   block,
   CART,
@@ -16,10 +15,13 @@ import {
   SOLVED,
   WRONG_QUANTITY,
 } from "../support/cart.js";
+import { openTrialRunner } from "../support/trial-runner.js";
 
-const { jobFor, play } = await openBench();
+const { jobFor, play } = await openTrialRunner();
 const project = cartProject();
-const [diff, whole, raw] = [await jobFor(project), await jobFor(project, "aider:whole"), await jobFor(project, "raw")];
+const diff = await jobFor(project);
+const whole = await jobFor(project, "aider:whole");
+const raw = await jobFor(project, "raw");
 
 const LOST_RIGHT = block(missing(QUANTITY)) + block(missing(LABEL));
 const LOST_WRONG = block(missing(WRONG_QUANTITY)) + block(missing(LABEL));

@@ -1,7 +1,7 @@
-import { memoryBlobs } from "../../src/record/blobs.js";
-import type { Scenario } from "../../src/record/scenario.js";
 import { findScenarios } from "../../src/scenario/find.js";
 import { loadScenario } from "../../src/scenario/load.js";
+import { memoryBlobs } from "../../src/schema/blobs.js";
+import type { Scenario } from "../../src/schema/scenario.js";
 
 export const blobs = memoryBlobs();
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/record/package.js";
-import { CAUSES } from "../../src/record/vocabulary.js";
+import { packagePath } from "../../src/base/package.js";
+import { CAUSES } from "../../src/schema/vocabulary.js";
 import type { Chat } from "../../src/scripted/chat.js";
 import { draftOf, piecesOf } from "../../src/scripted/draft.js";
 import { FAULTS, inject, injectionsOf } from "../../src/scripted/faults.js";

@@ -1,23 +1,38 @@
 import { describe, expect, test } from "vitest";
-import { blobText } from "../../src/record/blobs.js";
-import type { Moment } from "../../src/record/moment.js";
-import type { Scenario } from "../../src/record/scenario.js";
-import { type Tree, treeText, withText } from "../../src/record/tree.js";
-import { stockArm, stockModel } from "../../src/run/plan.js";
+import { stockArm, stockModel } from "../../src/plan/plan.js";
+import { blobText } from "../../src/schema/blobs.js";
+import type { RequestContext } from "../../src/schema/request-context.js";
+import type { Scenario } from "../../src/schema/scenario.js";
+import { type Tree, treeText, withText } from "../../src/schema/tree.js";
 import { scriptedReply } from "../../src/scripted/model.js";
 import { writeScenario } from "../../src/store/scenarios.js";
 import { blobs, edits, scenarios } from "./bundled.js";
 
-type Asked = Partial<Moment> & { model?: string; seed?: number; prompt?: string };
+type Asked = Partial<RequestContext> & { model?: string; seed?: number; prompt?: string };
 
 function ask(scenario: Scenario, { model = "careful", seed = 1, prompt, ...moment }: Asked = {}): string {
   const { name, steps } = scenario.prompts.find((each) => each.name === prompt) ?? scenario.prompts[0];
   const job = {
-    ...{ id: "x", scenario: writeScenario(scenario, blobs), model: stockModel(`scripted/${model}`) },
-    ...{ arm: stockArm("raw"), prompt: name, sample: 1, seed, testLoop: false, tries: 1 },
+    id: "x",
+    scenario: writeScenario(scenario, blobs),
+    model: stockModel(`scripted/${model}`),
+    arm: stockArm("raw"),
+    prompt: name,
+    sample: 1,
+    seed,
+    testLoop: false,
+    tries: 1,
   };
   const editable = steps[(moment.step ?? 1) - 1].edit;
-  const start: Moment = { try: 1, step: 1, round: 0, role: "coder", format: "diff", files: scenario.files, editable };
+  const start: RequestContext = {
+    try: 1,
+    step: 1,
+    round: 0,
+    role: "coder",
+    format: "diff",
+    files: scenario.files,
+    editable,
+  };
   return scriptedReply(job, scenario, blobs, { ...start, ...moment }).text;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EDIT_FORMATS } from "../../src/record/vocabulary.js";
+import { EDIT_FORMATS } from "../../src/schema/vocabulary.js";
 import { FAULTS, injectionsOf } from "../../src/scripted/faults.js";
 import { writeDraft } from "../../src/scripted/write.js";
 import { FOLLOW_UPS } from "../../src/selftest/follow-ups.js";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { afterEach, expect, test, vi } from "vitest";
 import { define } from "../../src/cli/selftest.js";
-import { Bench } from "../../src/run/bench.js";
+import { TrialRunner } from "../../src/runner/trial-runner.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 
@@ -23,9 +23,9 @@ test("a seeded sample through real Aider has no wrong attribution, and is kept a
 });
 
 test("a harness that blames lost code on the model's logic is caught, and each such trial is listed", async () => {
-  const { score } = Bench.prototype;
+  const { score } = TrialRunner.prototype;
   const blamed: string[] = [];
-  vi.spyOn(Bench.prototype, "score").mockImplementation(async function (this: Bench, recording) {
+  vi.spyOn(TrialRunner.prototype, "score").mockImplementation(async function (this: TrialRunner, recording) {
     const scoring = await score.call(this, recording);
     if (scoring.verdict !== "format") return scoring;
     blamed.push(recording.job.id);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { blobText, memoryBlobs } from "../../src/record/blobs.js";
-import { type Tree, withText } from "../../src/record/tree.js";
+import { blobText, memoryBlobs } from "../../src/schema/blobs.js";
+import { type Tree, withText } from "../../src/schema/tree.js";
 import { type Played, trueVerdicts } from "../../src/selftest/truth.js";
 
 const blobs = memoryBlobs();

@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { packagePath } from "../../src/record/package.js";
+import { packagePath } from "../../src/base/package.js";
 
 export const MAIN = packagePath("dist/cli/main.js");
 

@@ -1,4 +1,4 @@
-import { findAider } from "../../src/aider/install.js";
+import { findAider } from "../../src/tools/aider/install.js";
 
 export async function setup() {
   await findAider(undefined, console.error);

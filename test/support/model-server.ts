@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
 import type { Chat, Reply } from "../../src/model/types.js";
-import type { ProtocolName } from "../../src/record/recording.js";
+import type { ProtocolName } from "../../src/schema/recording.js";
 
 export interface ModelRequest {
   protocol: ProtocolName;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { packagePath } from "../../src/record/package.js";
+import { packagePath } from "../../src/base/package.js";
 
 /** Native tree-sitter. Its prebuilt binary needs a newer C++ library than some systems have, and there it is compiled. */
 export async function nativeParser() {

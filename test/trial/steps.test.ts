@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { openBench } from "../support/bench.js";
 import {
   block,
   CART_FILES,
@@ -13,8 +12,9 @@ import {
   SOLVED,
   WRONG_QUANTITY,
 } from "../support/cart.js";
+import { openTrialRunner } from "../support/trial-runner.js";
 
-const { jobFor, play } = await openBench();
+const { jobFor, play } = await openTrialRunner();
 const WRONG = { "aider:diff": block(WRONG_QUANTITY) + block(LABEL), raw: listing(changed(WRONG_QUANTITY, LABEL)) };
 const MENDED = { "aider:diff": block([WRONG_QUANTITY[1], QUANTITY[1]]), raw: listing(SOLVED) };
 const ARMS = ["aider:diff", "raw"] as const;

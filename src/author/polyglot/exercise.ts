@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import type { Blobs } from "../../record/blobs.js";
-import { UserError } from "../../record/errors.js";
-import { type Tree, treeText, withText } from "../../record/tree.js";
+import { UserError } from "../../base/errors.js";
 import { readFolder } from "../../scenario/read-folder.js";
+import type { Blobs } from "../../schema/blobs.js";
+import { type Tree, treeText, withText } from "../../schema/tree.js";
 import { type Draft, pick } from "../draft.js";
 import type { Texts, Track } from "./tracks.js";
 

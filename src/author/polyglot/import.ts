@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
-import type { Executor } from "../../executor/executor.js";
-import { UserError } from "../../record/errors.js";
-import { didYouMean } from "../../record/suggest.js";
-import { findProgram, namesIn } from "../../sandbox/programs.js";
+import { UserError } from "../../base/errors.js";
+import { didYouMean } from "../../base/suggest.js";
+import type { Executor } from "../../exec/executor.js";
+import { findProgram, namesIn } from "../../exec/sandbox/programs.js";
 import { shownPath } from "../../scenario/user-text.js";
 import { type Written, writeDraft } from "../draft.js";
 import { draftExercise } from "./exercise.js";

@@ -1,4 +1,4 @@
-import { shellWord } from "../../record/plain-text.js";
+import { shellWord } from "../../base/plain-text.js";
 
 /** An exercise's text files, by path. */
 export type Texts = Record<string, string>;

@@ -124,7 +124,8 @@ function mergeScope(home: Piece | undefined, listed: readonly Piece[], job: Job)
     }
     if (isStub(piece)) continue;
     const texts = fit(job.listing.texts.slice(piece.lead, piece.end), margin, job);
-    const [previous, next] = [twins.slice(0, index).findLast(Boolean), twins.slice(index + 1).find(Boolean)];
+    const previous = twins.slice(0, index).findLast(Boolean);
+    const next = twins.slice(index + 1).find(Boolean);
     const closing = home ? undefined : old.find(({ texts: [first = ""] }) => CLOSES_FILE.test(first));
     const isSetting =
       piece.kind === "variable" && !CLOSES_FILE.test(piece.texts[0] ?? "") && !usesAny(piece, [...old, ...pieces]);
@@ -167,12 +168,14 @@ function replacePiece(old: Piece, piece: Piece, job: Job): Splice[] | undefined 
   const margin = indentOf(old.texts[0] ?? "");
   const upTo = (end: number) => {
     const texts = fit(listing.texts.slice(piece.lead, end), margin, job);
-    const [at, exported] = [piece.start - piece.lead, /^export (?:default )?/.exec(old.texts[0] ?? "")?.[0]];
+    const at = piece.start - piece.lead;
+    const exported = /^export (?:default )?/.exec(old.texts[0] ?? "")?.[0];
     // `export` stands around a definition, so one that is listed without it stays exported.
     if (exported && !/^export |^@/.test(texts[at] ?? "")) texts[at] = exported + texts[at];
     return texts;
   };
-  const [oldFirst, first] = [old.members[0], piece.members[0]];
+  const oldFirst = old.members[0];
+  const first = piece.members[0];
   const hasMethods = old.members.some(isCallable);
   if (
     oldFirst &&
@@ -186,7 +189,8 @@ function replacePiece(old: Piece, piece: Piece, job: Job): Splice[] | undefined 
     return members && [{ start, end, texts: head }, ...members];
   }
   if (keyOfPiece(old) === keyOfPiece(piece) && piece.lead === piece.start && job.language !== "python") return [];
-  const [before, after] = [file.texts.slice(start, old.end), upTo(piece.end)];
+  const before = file.texts.slice(start, old.end);
+  const after = upTo(piece.end);
   const texts = newPlaceholder(before, after) === undefined ? after : expandPlaceholders(before, after);
   return texts && [{ start, end: old.end, texts }];
 }

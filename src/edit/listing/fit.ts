@@ -11,7 +11,8 @@ export function fit(
   const own = indentOf(texts[0] ?? "");
   const unitOf = (all: readonly string[]) =>
     all.some((text) => text.startsWith("\t")) ? "\t" : " ".repeat(stepOf(all) ?? 0);
-  const [from, to] = [unitOf(listing.texts), unitOf(file.texts.slice(0, 2000))];
+  const from = unitOf(listing.texts);
+  const to = unitOf(file.texts.slice(0, 2000));
   let quote: string | undefined;
   let isDocumentation = false;
   return texts.map((text, at) => {

@@ -14,7 +14,8 @@ export function substanceOf(texts: readonly string[]): string[] {
 
 /** The share of the first text's lines that the second has too. */
 export function shareOf(texts: readonly string[], others: readonly string[]): number {
-  const [own, known] = [substanceOf(texts), new Set(substanceOf(others))];
+  const own = substanceOf(texts);
+  const known = new Set(substanceOf(others));
   return own.filter((key) => known.has(key)).length / Math.max(1, own.length);
 }
 
@@ -25,7 +26,8 @@ export function isQuotation(old: readonly string[], listed: readonly string[]): 
 
 /** `declared`: the reply gives it as the file, by name, where whole files were asked for. */
 export function looksWhole(old: readonly string[], listed: readonly string[], declared: boolean): boolean {
-  const [before, after] = [substanceOf(old), substanceOf(listed)];
+  const before = substanceOf(old);
+  const after = substanceOf(listed);
   const kept = keptAt(before, after);
   const share = kept.filter((at) => at >= 0).length / Math.max(1, before.length);
   const reach = Math.ceil(before.length / 10);

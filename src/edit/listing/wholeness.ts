@@ -20,7 +20,8 @@ const CONSTRUCTOR = /^(?:constructor|__init__|new)$/;
  * to repeat what did not change, and a complete one does not call what it deleted.
  */
 export function isWhole(old: readonly Piece[], listed: readonly Piece[], { wholeAsked, prose }: Hints): boolean {
-  const [before, after] = [leavesOf(old), leavesOf(listed)];
+  const before = leavesOf(old);
+  const after = leavesOf(listed);
   const now = new Map(after.map((piece) => [piece.id, piece]));
   const known = new Set(before.map(({ id }) => id));
   const keys = new Set([...after, ...listed].map(keyOfPiece));

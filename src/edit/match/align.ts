@@ -30,7 +30,8 @@ export function align(
   for (const [row, key] of search.entries()) {
     const next = new Float64Array(width).fill(Number.POSITIVE_INFINITY);
     const step = new Int16Array(width);
-    let [skipping, skippedFrom] = [Number.POSITIVE_INFINITY, 0];
+    let skipping = Number.POSITIVE_INFINITY;
+    let skippedFrom = 0;
     for (let column = 0; column < width; column++) {
       const at = offset + row + column - slack;
       const straight = costs[column] ?? 0;

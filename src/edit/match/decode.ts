@@ -1,4 +1,4 @@
-import type { Cause } from "../../record/vocabulary.js";
+import type { Cause } from "../../schema/vocabulary.js";
 import { isBlank, sameTexts, trimBlank } from "../document.js";
 import type { Reading } from "../reply/edit.js";
 import { fenceOn, isClosingFence } from "../reply/fences.js";

@@ -51,7 +51,8 @@ function extend(
   let later = found.filter((first) => (file.at[first] ?? 0) >= last.end);
   if (later.length > 1) {
     const width = (text = "") => indentOf(text).length;
-    const [quoted, real] = [width(search[last.from]), width(lines[last.start]?.text)];
+    const quoted = width(search[last.from]);
+    const real = width(lines[last.start]?.text);
     const floor = width(search[from]) > quoted ? real + 1 : real;
     const limit = lines.findIndex((line, at) => at >= last.end && keyOfLine(line) !== "" && width(line.text) < floor);
     later = later.filter((first) => {
@@ -63,7 +64,8 @@ function extend(
   }
   return later.slice(0, 2).map((first) => {
     const next = linksAt(piece, file, first);
-    let [start, end] = [last.end, next[0]?.start ?? 0];
+    let start = last.end;
+    let end = next[0]?.start ?? 0;
     const upTo = search.findLastIndex((text, at) => at < to && !isBlank(text)) + 1;
     while (from > last.to && start < end && isBlank(lines[start]?.text ?? "")) start++;
     while (upTo < to && start < end && isBlank(lines[end - 1]?.text ?? "")) end--;

@@ -1,5 +1,5 @@
-import type { Evidence } from "../../record/block.js";
-import type { Cause } from "../../record/vocabulary.js";
+import type { Evidence } from "../../schema/block.js";
+import type { Cause } from "../../schema/vocabulary.js";
 import { foldCharacters, nameCharacter } from "../characters.js";
 import { differingParts } from "../difference.js";
 import { indentOf, isBlank, keyOf } from "../document.js";
@@ -31,7 +31,8 @@ export function causesOf({ kind, search, lines }: Row): Cause[] {
   if (text === undefined || (text === search && kind !== "reflowed")) return [];
   if (isBlank(text)) return ["trailing-space"];
   const causes: Cause[] = [];
-  const [mine, theirs] = [text.trim(), search.trim()];
+  const mine = text.trim();
+  const theirs = search.trim();
   if (indentOf(text) !== indentOf(search)) causes.push("indentation");
   if (kind === "reflowed") return [...causes, "reflowed"];
   if (tailOf(text) !== tailOf(search)) causes.push("trailing-space");

@@ -1,4 +1,4 @@
-import type { Cause } from "../../record/vocabulary.js";
+import type { Cause } from "../../schema/vocabulary.js";
 import { indentOf, keyOf, type Line, textsOf } from "../document.js";
 import type { Reading } from "../reply/edit.js";
 import { causesOf } from "./evidence.js";

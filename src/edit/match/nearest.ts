@@ -23,7 +23,8 @@ const LINE_SLIPS = 2;
 
 /** The text that is most like SEARCH, allowing for misquoted, skipped and invented lines. */
 export function findNearest(reading: Reading, lines: readonly Line[]): Nearest | undefined {
-  const [search, file] = [keyedFrom(reading.search.map(keyOf)), keyedOf(lines)];
+  const search = keyedFrom(reading.search.map(keyOf));
+  const file = keyedOf(lines);
   if (search.keys.length === 0 || search.keys.length > MAX_LINES) return undefined;
   const slack = Math.min(MAX_SLACK, 8 + 2 * search.keys.length);
   const offsets = likelyOffsets(search.keys, file.keys, slack);
@@ -36,7 +37,8 @@ export function findNearest(reading: Reading, lines: readonly Line[]): Nearest |
     overlaps(one) ? align(search.keys, file.keys, offsets[index] ?? 0, slack, taken) : one,
   );
   const links = best.pairs.map(([mine, theirs]): Link => {
-    const [from, start] = [search.at[mine] ?? 0, file.at[theirs] ?? 0];
+    const from = search.at[mine] ?? 0;
+    const start = file.at[theirs] ?? 0;
     return {
       kind: search.keys[mine] === file.keys[theirs] ? "same" : "near",
       from,
@@ -116,7 +118,8 @@ function isAnchor({ kind, search }: Row): boolean {
 
 /** A few characters. With no exact line beside it, a short line is no evidence. */
 function isSlip({ search, lines }: Row, anchored: boolean): boolean {
-  const [quoted, real] = [plain(search), plain(lines[0]?.text ?? "")];
+  const quoted = plain(search);
+  const real = plain(lines[0]?.text ?? "");
   const length = Math.max(quoted.length, real.length);
   return editDistance(quoted, real) <= (anchored ? Math.max(2, Math.min(8, length / 4)) : Math.min(3, length / 7));
 }

@@ -13,14 +13,16 @@ const WORD_PAIR = /^[\p{L}\p{N}_$]{2}$/u;
 /** The places where SEARCH starts or ends inside a line, with the block widened to whole lines. Two are a tie. */
 export function findPartial(reading: Reading, lines: readonly Line[]): Location[] {
   const search = trimBlank(reading.search);
-  const [keys, file] = [keyedFrom(search.map(keyOf)).keys, keyedOf(lines)];
+  const keys = keyedFrom(search.map(keyOf)).keys;
+  const file = keyedOf(lines);
   const wanted = keys.join("");
   if (wanted.length < MIN_LENGTH || !/[\p{L}\p{N}]/u.test(wanted)) return [];
   if (lacksWord(reading, file)) return [];
   const stream = streamOf(file.keys);
   const found: Location[] = [];
   for (const offset of offsetsOf(wanted, stream.text)) {
-    const [first, last] = [lineAt(stream, offset), lineAt(stream, offset + wanted.length - 1)];
+    const first = lineAt(stream, offset);
+    const last = lineAt(stream, offset + wanted.length - 1);
     if (last - first + 1 !== keys.length || keys.slice(1, -1).some((key, at) => key !== file.keys[first + at + 1]))
       continue;
     const [top = "", bottom = ""] = [first, last].map((index) => lines[file.at[index] ?? 0]?.text);
@@ -43,7 +45,8 @@ export function findPartial(reading: Reading, lines: readonly Line[]): Location[
 
 /** The length of the shortest start of a text that holds this much of its key. */
 function cutAt(text: string, keyLength: number): number {
-  let [low, high] = [0, text.length];
+  let low = 0;
+  let high = text.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (keyOf(text.slice(0, middle)).length < keyLength) low = middle + 1;
@@ -53,7 +56,8 @@ function cutAt(text: string, keyLength: number): number {
 }
 
 function widen(reading: Reading, before: string, after: string, splitsWord: boolean): Reading | undefined {
-  const [search, replace] = [[...reading.search], reading.replace.length > 0 ? [...reading.replace] : [""]];
+  const search = [...reading.search];
+  const replace = reading.replace.length > 0 ? [...reading.replace] : [""];
   const [top = "", bottom = ""] = [search[0], search.at(-1)];
   const several = search.length > 1;
   if (isComment(before) && !isComment(top) && replace.length > search.length) return undefined;

@@ -13,7 +13,8 @@ const MAX_TRIED = 2000;
 
 /** The places where SEARCH stands as whole lines, but broken into lines differently. Two are a tie. */
 export function findReflowed(reading: Reading, lines: readonly Line[]): Location[] {
-  const [search, file] = [keyedFrom(reading.search.map(keyOf)), keyedOf(lines)];
+  const search = keyedFrom(reading.search.map(keyOf));
+  const file = keyedOf(lines);
   if (lacksWord(reading, file)) return [];
   const stream = streamOf(unwrapped(file.keys));
   // What the file has lost at either end of SEARCH depends on the lines beyond it.
@@ -74,7 +75,8 @@ export function offsetsOf(wanted: string, text: string): number[] {
 
 /** The last line that starts at or before an offset. */
 export function lineAt({ starts }: Pick<Stream, "starts">, offset: number): number {
-  let [low, high] = [0, starts.length - 1];
+  let low = 0;
+  let high = starts.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if ((starts[middle] ?? 0) <= offset) low = middle;
@@ -98,7 +100,8 @@ function unwrapped(keys: readonly string[]): string[] {
 function linksOf(search: Keyed, wanted: Stream, file: Keyed, stream: Stream, first: number): Link[] {
   const links: Link[] = [];
   const offset = stream.starts[first] ?? 0;
-  let [mine, theirs] = [0, first];
+  let mine = 0;
+  let theirs = first;
   for (let next = 1; next <= search.keys.length; next++) {
     const end = offset + (wanted.starts[next] ?? 0);
     const after = lineAt(stream, end);

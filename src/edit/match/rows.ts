@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { isBlank, keyOfLine, type Line } from "../document.js";
 import type { Reading } from "../reply/edit.js";
 import type { Span } from "../types.js";

@@ -21,11 +21,13 @@ export function carryChange(
   const { replace } = reading;
   const indent = indenterFor(rows, replace, file);
   const unsure = indentMatters && indent !== AS_WRITTEN;
-  const [flattened, misnested] = [unsure && isFlattened(rows), unsure && isMisnested(rows)];
+  const flattened = unsure && isFlattened(rows);
+  const misnested = unsure && isMisnested(rows);
   const changes = changesOf(rows, replace);
   if (!changes) return undefined;
   const result: Line[][] = [];
-  let [row, at] = [0, 0];
+  let row = 0;
+  let at = 0;
   for (const change of [
     ...changes,
     { start: rows.length, end: rows.length, from: replace.length, to: replace.length },
@@ -37,7 +39,8 @@ export function carryChange(
       if (moved && misnested) return undefined;
       if (kept) result.push(keep(kept, replace[at] ?? "", (text) => indent(text, row)));
     }
-    const [old, fresh] = [rows.slice(change.start, change.end), replace.slice(change.from, change.to)];
+    const old = rows.slice(change.start, change.end);
+    const fresh = replace.slice(change.from, change.to);
     const pairs = pairUp(old, fresh);
     if (flattened && fresh.some((text, index) => !isBlank(text) && pairs[index] === undefined)) return undefined;
     if (old.some((gone, index) => gone.kind === "elided" && isEdge(rows, change.start + index))) return undefined;
@@ -90,7 +93,8 @@ function changesOf(rows: readonly Row[], replace: readonly string[]): Change[] |
 
 function gapsIn(kept: readonly number[], length: number): Change[] {
   const gaps: Change[] = [];
-  let [start, from] = [0, 0];
+  let start = 0;
+  let from = 0;
   for (const [end, to] of [...kept, length].entries()) {
     if (to < 0) continue;
     if (end > start || to > from) gaps.push({ start, end, from, to });
@@ -166,7 +170,8 @@ function carriesMisquote(quoted: string, real: string, written: string): boolean
     )
       .map(keyOf)
       .filter(Boolean);
-  const [base, theirs] = [code(quoted), code(written)];
+  const base = code(quoted);
+  const theirs = code(written);
   return changesBetween(mergeLists(base, code(real), theirs).merged, theirs).length > 0;
 }
 
@@ -186,7 +191,8 @@ function withSkipped(
     const row = old[at];
     if (row?.kind !== "skipped") continue;
     const isCode = !isBlank(row.search) && !isComment(row.search);
-    const [before, after] = [quoted.findLast((index) => index < at), quoted.find((index) => index > at)];
+    const before = quoted.findLast((index) => index < at);
+    const after = quoted.find((index) => index > at);
     let slot: number | undefined;
     if (before === undefined && after === undefined)
       slot = isCode && written.some((text) => !isBlank(text)) ? undefined : written.length;

@@ -61,8 +61,10 @@ function isAdrift(old: readonly string[], fresh: readonly string[]): boolean {
 function changesAround(old: readonly string[], fresh: readonly string[]): Change[] {
   const keys = (texts: readonly string[], blank: string) =>
     texts.map((text) => (isBlank(text) ? blank : /\w/.test(text) ? keyOf(text) : text.trimEnd()));
-  const [before, after] = [keys(old, "\n"), keys(fresh, "\r")];
-  let [row, at] = [0, 0];
+  const before = keys(old, "\n");
+  const after = keys(fresh, "\r");
+  let row = 0;
+  let at = 0;
   return [...anchorsOf(before, after, fresh), [before.length, after.length] as const].flatMap(([rowEnd, atEnd]) => {
     const changes = changesBetween(before.slice(row, rowEnd), after.slice(at, atEnd)).map(
       ({ start, end, from, to }) => ({ start: start + row, end: end + row, from: from + at, to: to + at }),
@@ -99,7 +101,9 @@ function expandChange(old: readonly string[], fresh: readonly string[]): string[
   const [first = 0, last = 0] = [marks[0], marks.at(-1)];
   if (!old.some((text) => !isBlank(text))) return fresh.filter((text) => !isPlaceholder(text));
   if (old.length * fresh.length > MAX_COMPARISONS) return undefined;
-  const [head, middle, tail] = [fresh.slice(0, first), fresh.slice(first + 1, last), fresh.slice(last + 1)];
+  const head = fresh.slice(0, first);
+  const middle = fresh.slice(first + 1, last);
+  const tail = fresh.slice(last + 1);
   const start = rewrittenCount(old, head);
   const back = rewrittenCount(old.slice(start).toReversed(), tail.toReversed());
   if (start === undefined || back === undefined) return undefined;

@@ -88,10 +88,8 @@ function levelsOf(rows: readonly Row[]): Level[] {
 /** Only SEARCH was indented wrongly: where it is off, REPLACE has what the file has. */
 function isAlreadyRight(rows: readonly Row[], levels: readonly Level[], written: readonly string[]): boolean {
   const off = levels.filter(({ quoted, real }) => quoted !== real);
-  const [exact, trimmed] = [
-    new Set(written.map((text) => text.trimEnd())),
-    new Set(written.map((text) => text.trim())),
-  ];
+  const exact = new Set(written.map((text) => text.trimEnd()));
+  const trimmed = new Set(written.map((text) => text.trim()));
   const shared = off
     .map(({ row, real, quoted }) => ({ real, quoted, text: rows[row]?.search.trim() ?? "" }))
     .filter(({ text }) => trimmed.has(text) && /\w/.test(text));

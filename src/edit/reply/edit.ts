@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 
 /** One way to take an edit's text: these lines give way to those. */
 export interface Reading {

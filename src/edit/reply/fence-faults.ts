@@ -1,5 +1,5 @@
-import type { Evidence } from "../../record/block.js";
-import type { EditFormat } from "../../record/vocabulary.js";
+import type { Evidence } from "../../schema/block.js";
+import type { EditFormat } from "../../schema/vocabulary.js";
 import type { ReplyContext } from "../types.js";
 import type { Edit } from "./edit.js";
 import type { Fence } from "./fences.js";

@@ -1,4 +1,4 @@
-import type { EditFormat } from "../../record/vocabulary.js";
+import type { EditFormat } from "../../schema/vocabulary.js";
 import { isBlank, trimBlank } from "../document.js";
 import { checkSize, LIMITS } from "../limits.js";
 import { isComment } from "../placeholder.js";

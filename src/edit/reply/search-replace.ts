@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { indentOf, isBlank, trimBlank } from "../document.js";
 import type { Edit, Reading } from "./edit.js";
 import { fenceOn, isClosingFence, quoteAfter } from "./fences.js";

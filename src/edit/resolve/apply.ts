@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { extensionOf, languageOf } from "../../syntax/languages.js";
 import { type Document, isBlank, replaceLines, textsOf } from "../document.js";
 import { unescapeHtml, unfence, unnumber } from "../match/decode.js";

@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { type Document, isBlank, keyOf, newLine, replaceLines, sameTexts } from "../document.js";
 import { findInsideLines, findSimilar, findWholeLines, flawsOf } from "../match/locate.js";
 import type { Edit, Reading } from "../reply/edit.js";

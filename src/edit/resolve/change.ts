@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { type Document, isBlank, joinLines, sameTexts, textsOf } from "../document.js";
 import { contrast, evidenceOf } from "../match/evidence.js";
 import { findExactly, findInsideLines, findSimilar, findWholeLines } from "../match/locate.js";
@@ -99,7 +99,8 @@ export function orByDefinition({ workspace, path, readings: [reading] }: Attempt
 /** From the first line that a new version of the file changes to the last. */
 export function changedSpan(workspace: Workspace, path: string, { lines }: Document): NonNullable<Outcome["span"]> {
   const old = currentOf(workspace, path).lines;
-  let [start, tail] = [0, 0];
+  let start = 0;
+  let tail = 0;
   while (start < old.length && old[start] === lines[start]) start++;
   while (start + tail < Math.min(old.length, lines.length) && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
   return spanOf(workspace, path, start, old.length - tail);

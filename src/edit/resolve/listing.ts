@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { extensionOf } from "../../syntax/languages.js";
 import { isBlank, keyOf, sameTexts, textsOf } from "../document.js";
 import { isQuotation } from "../listing/lines.js";
@@ -65,8 +65,10 @@ export function resolveListing(workspace: Workspace, edit: Edit, around: Surroun
   }
   if (around.patched?.has(path) && edit.wrapping !== "markers") return undefined;
 
-  const [current, original] = [currentOf(workspace, path), originalOf(workspace, path)];
-  const [old, first] = [textsOf(current.lines), textsOf(original.lines)];
+  const current = currentOf(workspace, path);
+  const original = originalOf(workspace, path);
+  const old = textsOf(current.lines);
+  const first = textsOf(original.lines);
   const cleaned = cleanReplace(path, current, { search: old, replace: written }, true);
   const texts = withoutNameComment(workspace, edit, cleaned.replace ?? written, path, old);
   const welcome = context.format === "raw" || context.format === "whole";

@@ -103,7 +103,8 @@ export function isMisnamed(
     return false;
   const old = textsOf(currentOf(workspace, path).lines);
   if (old.every(isBlank)) return around.named.size === 1;
-  const [known, names] = [namesIn(old.join("\n")), [...namesIn(edit.readings[0].replace.join("\n"))]];
+  const known = namesIn(old.join("\n"));
+  const names = [...namesIn(edit.readings[0].replace.join("\n"))];
   const shared = names.filter((name) => known.has(name)).length;
   return (
     (shared > 0 && shared >= Math.min(names.length, known.size) / 2) || shareOf(old, edit.readings[0].replace) >= 0.5

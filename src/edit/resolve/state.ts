@@ -1,4 +1,4 @@
-import type { Evidence } from "../../record/block.js";
+import type { Evidence } from "../../schema/block.js";
 import { similarity } from "../difference.js";
 import { type Document, keyOf, sameTexts, textsOf } from "../document.js";
 import { substanceOf } from "../listing/lines.js";
@@ -68,7 +68,8 @@ export function replaceAround({ search, replace }: Reading, document: Document, 
 
 /** The places that hold REPLACE, if finding it there shows that this block's change was made. */
 export function findApplied({ search, replace }: Reading, document: Document, inside: boolean): Location[] {
-  const [before, after] = [substanceOf(search), substanceOf(replace)];
+  const before = substanceOf(search);
+  const after = substanceOf(replace);
   if (after.length === 0 || replace.some(isPlaceholder)) return [];
   const quoted = new Set(before);
   const onlyDeletes = after.every((key) => quoted.has(key));

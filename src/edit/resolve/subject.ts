@@ -38,7 +38,8 @@ export function fitsLanguage({ language, readings }: Edit, path: string): boolea
   const given = normal(language);
   if (given === extension) return true;
   if (PLAIN.test(given)) return !COMMAND.test(readings[0].replace.find((text) => !isBlank(text))?.slice(0, 300) ?? "");
-  const [ours, theirs] = [familyOf(extension), familyOf(given)];
+  const ours = familyOf(extension);
+  const theirs = familyOf(given);
   return ours === theirs && !TRANSCRIPT.test(given);
 }
 
@@ -53,7 +54,8 @@ export function subjectsOf(workspace: Workspace, edit: Edit): { paths: string[];
       .join("\n") ??
     textIn(workspace.context.files, path) ??
     "";
-  const [names, lines] = [namesIn(replace.join("\n")), new Set(substanceOf(replace).filter((key) => key.length > 8))];
+  const names = namesIn(replace.join("\n"));
+  const lines = new Set(substanceOf(replace).filter((key) => key.length > 8));
   const scores = fitting.map((path) => {
     const text = textOf(path);
     const defined = [...names].some((name) => text.includes(name))

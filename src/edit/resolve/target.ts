@@ -1,5 +1,5 @@
-import type { Evidence } from "../../record/block.js";
-import { isSafePath } from "../../record/paths.js";
+import { isSafePath } from "../../base/paths.js";
+import type { Evidence } from "../../schema/block.js";
 import { editDistance } from "../difference.js";
 import type { FileName } from "../reply/edit.js";
 import type { ReplyContext } from "../types.js";

@@ -1,4 +1,4 @@
-import type { Block, Evidence } from "../../record/block.js";
+import type { Block, Evidence } from "../../schema/block.js";
 import type { Syntax } from "../../syntax/parser.js";
 import { type Document, parseDocument } from "../document.js";
 import { checkSize, LIMITS } from "../limits.js";
@@ -51,7 +51,8 @@ export function documentIn(files: TextFiles, path: string): Document {
 /** Where lines of a changed document were before the reply. New lines count as the old ones that they replaced. */
 export function spanOf(workspace: Workspace, path: string, start: number, end: number): ReadBlock["span"] & object {
   const { lines } = currentOf(workspace, path);
-  const [first, last] = [lines[start]?.origin ?? -1, lines[end - 1]?.origin ?? -1];
+  const first = lines[start]?.origin ?? -1;
+  const last = lines[end - 1]?.origin ?? -1;
   const from = first >= 0 ? first : (lines.findLast((line, at) => at < start && line.origin >= 0)?.origin ?? -1) + 1;
   const to = last >= 0 ? last + 1 : lines.find((line, at) => at >= end && line.origin >= 0)?.origin;
   return { start: from, end: Math.max(from, to ?? originalOf(workspace, path).lines.length) };

@@ -63,7 +63,8 @@ function escaped(present: RegExp, alter: (text: string) => string): Wording {
 
 function numbered(prefix: (line: number) => string): Wording {
   return inPieces((piece) => {
-    const [search, replace] = [searchOf(piece.lines), replaceOf(piece.lines)];
+    const search = searchOf(piece.lines);
+    const replace = replaceOf(piece.lines);
     if (search.length === 0 && !isListing(piece)) return undefined;
     const counted = (texts: string[]): string[] => texts.map((text, at) => prefix(piece.home.from + at + 1) + text);
     return { ...piece, lines: [...marked("-", counted(search)), ...marked("+", counted(replace))] };

@@ -1,4 +1,4 @@
-import type { Cause, EditFormat } from "../../record/vocabulary.js";
+import type { Cause, EditFormat } from "../../schema/vocabulary.js";
 import { type Change, isBlank } from "../change.js";
 import type { Chat } from "../chat.js";
 import { type Draft, isListing, type Piece } from "../draft.js";

@@ -1,4 +1,4 @@
-import type { EditFormat } from "../../record/vocabulary.js";
+import type { EditFormat } from "../../schema/vocabulary.js";
 import { sharedIndent } from "../change.js";
 import { changedDefinitions, type Definition } from "../definitions.js";
 import { isListing, type Piece, pieceOf, piecesOf } from "../draft.js";

@@ -59,7 +59,8 @@ export const MARKERS: Fault = {
 
 function withMarkers(head: string[], divider: string[], tail: string[]): Wording {
   return inWriting((written, { lines }) => {
-    const [start, end] = [written.indexOf(HEAD), written.lastIndexOf(TAIL)];
+    const start = written.indexOf(HEAD);
+    const end = written.lastIndexOf(TAIL);
     const middle = start + searchOf(lines).length + 1;
     return written.flatMap((line, at) => (at === start ? head : at === middle ? divider : at === end ? tail : line));
   }, isBlock);

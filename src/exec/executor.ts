@@ -1,0 +1,139 @@
+import { availableParallelism } from "node:os";
+import { posix } from "node:path";
+import { LRUCache } from "lru-cache";
+import PQueue from "p-queue";
+import { UserError } from "../base/errors.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Scenario } from "../schema/scenario.js";
+import { type Tree, treeId } from "../schema/tree.js";
+import { type Execution, fillFolder, launch, placesInside } from "./launch.js";
+import type { Sandbox } from "./sandbox/sandbox.js";
+import { removeFolder } from "./sandbox/scratch.js";
+import { type Toolchain, toolchainFor } from "./sandbox/toolchain.js";
+import { scriptsOf } from "./scripts.js";
+import { type Installation, install } from "./setup/install.js";
+import { manifestsOf } from "./setup/manifests.js";
+import { Setups } from "./setup/setups.js";
+import { runFolder } from "./setup/working-copy.js";
+import { provideTools } from "./tools.js";
+import { prepareTypeScript } from "./typescript.js";
+
+export { type Execution, outputOf } from "./launch.js";
+
+export interface Command {
+  /** Exactly these files are in the copy, beside what `setup` installed. */
+  files: Tree;
+  /** Run by `sh` in the scenario's working folder. */
+  command: string;
+  /** Seconds and MiB; the scenario's own by default. */
+  timeout?: number;
+  memory?: number;
+  /** Outside tools that the command calls. */
+  needs?: readonly string[];
+  /** A file to read back afterwards, from the working folder. */
+  collect?: string;
+  /** Run it even if the same command has run on the same files. */
+  fresh?: boolean;
+}
+
+/** What the executor needs to know of a scenario. */
+export type Workspace = Pick<Scenario, "files" | "test" | "setup"> & Partial<Pick<Scenario, "tests" | "reference">>;
+
+export interface ExecutorOptions {
+  /** Whether a scenario's `setup` may run, with the network. True by default. */
+  allowSetup?: boolean;
+  /** Called when a setup command starts, which can take minutes. */
+  onSetup?: (command: string) => void;
+}
+
+/** Runs commands on fresh copies of files. Every arm's code, and all extracted code, goes through here. */
+export class Executor {
+  readonly #queue = new PQueue({ concurrency: availableParallelism() });
+  readonly #running = new Map<string, Promise<Execution>>();
+  readonly #done = new LRUCache<string, Execution>({
+    maxSize: 4 * 1024 * 1024,
+    sizeCalculation: ({ stdout, stderr, collected = "" }) => stdout.length + stderr.length + collected.length + 500,
+  });
+  readonly #setups: Setups;
+  readonly #allowSetup: boolean;
+
+  constructor(
+    readonly sandbox: Sandbox,
+    readonly blobs: Blobs,
+    { allowSetup = true, onSetup }: ExecutorOptions = {},
+  ) {
+    this.#allowSetup = allowSetup;
+    this.#setups = new Setups(blobs, (order) =>
+      this.#queue.add(() => {
+        onSetup?.(order.command);
+        return install(sandbox, blobs, order);
+      }),
+    );
+  }
+
+  /** A failure of the command is a result. This throws only where the command could not be run at all. */
+  async run(workspace: Workspace, { fresh, ...command }: Command): Promise<Execution> {
+    const installation = workspace.setup && (await this.#install(workspace, workspace.setup));
+    const key = JSON.stringify([workspace.test, installation?.folder, { ...command, files: treeId(command.files) }]);
+    const earlier = fresh ? undefined : (this.#done.get(key) ?? this.#running.get(key));
+    if (earlier) return earlier;
+    const running = this.#queue.add(() => this.#execute(workspace, command, installation));
+    if (fresh) return running;
+    this.#running.set(key, running);
+    try {
+      this.#done.set(key, await running);
+      return running;
+    } finally {
+      this.#running.delete(key);
+    }
+  }
+
+  async #install(workspace: Workspace, setup: NonNullable<Workspace["setup"]>): Promise<Installation> {
+    if (!this.#allowSetup) {
+      throw new UserError(
+        `A scenario has a setup command, which runs with the network: ${setup.command}\nAdd --allow-setup to run it.`,
+      );
+    }
+    // A change may need a package that the starting code does not. Nothing else of the answer is there to be built.
+    const files = { ...workspace.files, ...manifestsOf({ ...workspace.reference, ...workspace.tests }) };
+    const { cwd = "", memory } = workspace.test;
+    return this.#setups.installation({ ...setup, files, cwd, memory, toolchain: await this.#toolchain(workspace, "") });
+  }
+
+  /** From the scenario's scripts, never the model's, which could otherwise ask for any program of the user's. */
+  #toolchain({ files, tests = {}, setup }: Workspace, command: string): Promise<Toolchain> {
+    return toolchainFor(scriptsOf(`${setup?.command ?? ""}\n${command}`, files, tests, this.blobs));
+  }
+
+  async #execute(workspace: Workspace, order: Command, installation?: Installation): Promise<Execution> {
+    const { files, command, collect, needs = [] } = order;
+    const { cwd = "", timeout, memory } = workspace.test;
+    const [toolchain, tools] = await Promise.all([this.#toolchain(workspace, command), provideTools(needs)]);
+    const copy = installation && (await this.#setups.borrow(installation));
+    const folder = copy?.folder ?? runFolder();
+    try {
+      const home = { ...toolchain.home, ...installation?.home };
+      copy?.makeRoomFor([
+        ...[...Object.keys(files), posix.join(cwd, collect ?? ".patchbench")].map((path) => `repo/${path}`),
+        ...[...Object.keys(home), ".patchbench"].map((path) => `home/${path}`),
+      ]);
+      fillFolder(folder, { files, cwd, home }, this.blobs);
+      // A project that installs packages brings its own way to run TypeScript, unless it uses the bundled runner.
+      const compiles = !installation || command.includes("PATCHBENCH_RUNTIME");
+      const typescript =
+        compiles && (await prepareTypeScript(files, this.blobs, folder, placesInside(this.sandbox, folder)));
+      return await launch(this.sandbox, folder, {
+        command,
+        cwd,
+        collect,
+        limits: { timeout: order.timeout ?? timeout, memory: order.memory ?? memory },
+        env: { ...toolchain.env, ...tools.env, ...typescript },
+        mounts: [...toolchain.mounts, ...tools.mounts],
+        programs: installation?.programs ?? [],
+      });
+    } finally {
+      if (copy) this.#setups.giveBack(copy);
+      else removeFolder(folder);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { basename, delimiter, dirname, join } from "node:path";
+import { packagePath } from "../base/package.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Tree } from "../schema/tree.js";
+import { type Ended, type Limits, runLimited } from "./sandbox/limited.js";
+import { inPlace, type Sandbox } from "./sandbox/sandbox.js";
+import { writeTree } from "./write-tree.js";
+
+/** Paths of the host are taken out of all its text. */
+export interface Execution extends Ended {
+  collected?: string;
+}
+
+interface Launch {
+  command: string;
+  /** From the repository's root. */
+  cwd: string;
+  limits: Limits;
+  env: Record<string, string>;
+  mounts: string[];
+  /** Folders of the run that go in front of the PATH. */
+  programs: string[];
+  network?: boolean;
+  collect?: string;
+}
+
+/** Where the copy and patchbench's test runners appear, inside the sandbox and in all output. */
+const COPY = "/trial";
+const RUNTIME = "/patchbench";
+const HOST_RUNTIME = packagePath("src/exec/runtime");
+const LARGEST_REPORT = 32 * 1024 * 1024;
+
+const SETTINGS = {
+  LANG: "C.UTF-8",
+  TZ: "UTC",
+  CI: "true",
+  NO_COLOR: "1",
+  PYTHONDONTWRITEBYTECODE: "1",
+  PYTHONHASHSEED: "0",
+  PYTHONUTF8: "1",
+  PYTHONUNBUFFERED: "1",
+  npm_config_update_notifier: "false",
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  COREPACK_ENABLE_AUTO_PIN: "0",
+};
+
+/** Lays out a run's folder: the files in `repo`, beside `home` and `tmp`. */
+export function fillFolder(
+  folder: string,
+  { files, cwd, home }: { files: Tree; cwd: string; home: Record<string, string> },
+  blobs: Blobs,
+): void {
+  for (const part of ["repo", "home", "tmp"]) mkdirSync(join(folder, part), { recursive: true });
+  writeTree(join(folder, "repo"), files, blobs);
+  mkdirSync(join(folder, "repo", cwd), { recursive: true });
+  for (const [path, text] of Object.entries(home)) {
+    mkdirSync(dirname(join(folder, "home", path)), { recursive: true });
+    writeFileSync(join(folder, "home", path), text);
+  }
+}
+
+/** The run's folder and the bundled runners, as the command sees them. */
+export function placesInside(sandbox: Sandbox, folder: string): { root: string; runtime: string } {
+  return sandbox.bubblewrap ? { root: COPY, runtime: RUNTIME } : { root: folder, runtime: HOST_RUNTIME };
+}
+
+/** Runs a command in a folder that `fillFolder` laid out. */
+export async function launch(sandbox: Sandbox, folder: string, order: Launch): Promise<Execution> {
+  const { root, runtime } = placesInside(sandbox, folder);
+  const home = join(root, "home");
+  const env = {
+    ...SETTINGS,
+    HOME: home,
+    TMPDIR: join(root, "tmp"),
+    PATCHBENCH_RUNTIME: runtime,
+    // Java takes the home folder from the user's account, not from HOME.
+    MAVEN_OPTS: `-Duser.home=${home}`,
+    GRADLE_USER_HOME: join(home, ".gradle"),
+    ...order.env,
+    PATH: [...order.programs.map((path) => join(root, path)), order.env.PATH].join(delimiter),
+  };
+  const view = {
+    writable: { [COPY]: folder, "/tmp": join(folder, "tmp") },
+    readOnly: { ...inPlace(order.mounts), [RUNTIME]: HOST_RUNTIME },
+    cwd: join(root, "repo", order.cwd),
+    network: order.network,
+  };
+  const ended = await runLimited(sandbox, view, order.command, env, order.limits);
+  const collected = order.collect && readInside(folder, join(folder, "repo", order.cwd, order.collect));
+  const places = [
+    [folder, COPY],
+    [HOST_RUNTIME, RUNTIME],
+    ...order.mounts.map((path) => [path, `/toolchain/${basename(path)}`]),
+  ];
+  const neutral = (text: string): string => places.reduce((all, [from = "", to]) => all.split(from).join(to), text);
+  return {
+    ...ended,
+    stdout: neutral(ended.stdout),
+    stderr: neutral(ended.stderr),
+    collected: collected && neutral(collected),
+  };
+}
+
+/** A command's output for people and models, with the limit that stopped it. */
+export function outputOf(execution: Execution): string {
+  const why = { time: "The command ran out of time.", output: "The command printed more than 8 MiB." };
+  const parts = [execution.stdout, execution.stderr, execution.stopped ? why[execution.stopped] : ""];
+  return parts.flatMap((part) => part.trimEnd() || []).join("\n");
+}
+
+/** The code that ran may have left a link or a pipe in the file's place. */
+function readInside(folder: string, path: string): string | undefined {
+  if (!existsSync(path) || !realpathSync(path).startsWith(`${folder}/`)) return undefined;
+  const stats = statSync(path);
+  return stats.isFile() && stats.size <= LARGEST_REPORT ? readFileSync(path, "utf8") : undefined;
+}

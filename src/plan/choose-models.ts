@@ -1,0 +1,53 @@
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/suggest.js";
+import { providerOf } from "../model/provider.js";
+import { isScripted, type Model } from "../schema/job.js";
+import { SCRIPTED_MODELS } from "../scripted/model.js";
+import { checkParams } from "../tools/aider/user-settings.js";
+import type { Config } from "./config.js";
+import { stockModel } from "./plan.js";
+import type { RunRequest } from "./request.js";
+
+/** The models that the request names, or else the earlier run's, or else those of `patchbench.yaml`. */
+export function chooseModels(request: RunRequest, config: Config, earlier: readonly Model[]): Model[] {
+  const names = request.model ?? (earlier.length > 0 ? earlier.map(({ name }) => name) : [...config.models.keys()]);
+  if (names.length > 0) return names.map((name) => modelNamed(name, request, config, earlier));
+  throw new UserError(
+    "Name a model with -m, such as -m ollama_chat/qwen2.5-coder:32b. To try patchbench with none, use -m scripted/sloppy.",
+  );
+}
+
+/** Flags win over `patchbench.yaml`, and that over the earlier run, whose settings a new model takes on too. */
+export function modelNamed(name: string, request: RunRequest, config: Config, earlier: readonly Model[]): Model {
+  const entry = config.models.get(name);
+  const same = earlier.find((model) => model.name === name);
+  const id = entry?.model ?? same?.id ?? name;
+  checkId(id, config);
+  const base = same ?? earlier[0] ?? stockModel(id);
+  const temperature = request.temperature === "none" ? null : request.temperature;
+  const inFile =
+    entry?.params && config.at(["models", name, "params"], () => checkParams(entry.params ?? {}, "params"));
+  const model: Model = {
+    name,
+    id,
+    temperature: [temperature, entry?.temperature, base.temperature].find((value) => value !== undefined) ?? null,
+    maxTokens: request.maxTokens ?? entry?.maxTokens ?? base.maxTokens,
+    context: request.context ?? entry?.context ?? base.context,
+    params: { ...(inFile ?? same?.params), ...checkParams(request.modelParam ?? {}, "--model-param") },
+    prices: entry?.prices ?? same?.prices,
+  };
+  if ("seed" in model.params)
+    throw new UserError("A fixed seed would make all samples alike. Use --seed, from which each sample counts on.");
+  return model;
+}
+
+function checkId(id: string, config: Config): void {
+  const meant = id.includes("/") ? "" : didYouMean(id, config.models.keys());
+  if (meant) throw new UserError(`patchbench.yaml has no model named ${id}.${meant}`);
+  const { name } = providerOf(id);
+  if (isScripted({ id }) && !SCRIPTED_MODELS.includes(name)) {
+    throw new UserError(
+      `There is no model named ${id}. The scripted ones are ${SCRIPTED_MODELS.map((each) => `scripted/${each}`).join(" and ")}.`,
+    );
+  }
+}

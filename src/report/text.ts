@@ -1,9 +1,0 @@
-import { outline } from "./outline.js";
-import type { TerminalOptions } from "./paint.js";
-import type { Report } from "./report.js";
-import { renderParts } from "./terminal.js";
-
-/** `brief` gives only the counts and the headline, which suits the end of a run. */
-export function textReport(report: Report, options: TerminalOptions & { brief?: boolean } = {}): string {
-  return renderParts(outline(report, options.brief), options);
-}

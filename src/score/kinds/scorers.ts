@@ -1,0 +1,13 @@
+import type { Kind } from "../../schema/scenario.js";
+import { codeScorer } from "./code.js";
+import type { Scorer } from "./scorer.js";
+
+const SCORERS: Record<Kind, () => Promise<Scorer>> = {
+  code: async () => codeScorer,
+  table: async () => (await import("./table/scorer.js")).tableScorer,
+  contract: async () => (await import("./contract/scorer.js")).contractScorer,
+};
+
+export function scorerFor(kind: Kind): Promise<Scorer> {
+  return SCORERS[kind]();
+}

@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { UserError } from "../../base/errors.js";
+import type { JsonObject } from "../../schema/job.js";
+
+/** Settings of Aider's that a trial cannot take, with the reason. */
+const REFUSED: Array<[names: string, reason: string]> = [
+  ["openai-api-key anthropic-api-key api-key set-env env-file", "keys and variables stay with the proxy"],
+  [
+    "openai-api-base openai-api-type openai-api-version openai-api-deployment-id openai-organization-id verify-ssl",
+    "Aider reaches only the proxy; set the endpoint in the environment or in patchbench.yaml",
+  ],
+  [
+    "model weak-model alias opus sonnet haiku 4 4o mini 4-turbo 35turbo 35-turbo 3 deepseek o1-mini o1-preview",
+    "choose the model with -m",
+  ],
+  ["editor-model", "use patchbench's own --editor-model"],
+  ["edit-format chat-mode architect", "the arm sets the edit format; aider:auto takes it from your config file"],
+  ["timeout", "use --request-timeout"],
+  ["test-cmd auto-test", "use --test-loop"],
+  ["config model-settings-file model-metadata-file", "use --aider-config and --model-settings"],
+  [
+    "read file aiderignore subtree-only add-gitignore-files",
+    "the scenario chooses the files; add a document with patchbench's --read",
+  ],
+  ["auto-commits dirty-commits max-chat-history-tokens cache-keepalive-pings", "it makes side calls to the model"],
+  [
+    "analytics analytics-log analytics-disable analytics-posthog-host analytics-posthog-project-api-key check-update just-check-update show-release-notes show-model-warnings install-main-branch upgrade update detect-urls disable-playwright notifications notifications-command",
+    "it reaches outside the trial",
+  ],
+  ["input-history-file chat-history-file llm-history-file restore-chat-history load", "a trial keeps no history"],
+  ["git gitignore encoding", "the trial's repository, and the protection of its spec, depend on it"],
+  [
+    "message msg message-file yes-always yes pretty fancy-input gui browser watch-files copy-paste apply apply-clipboard-edits exit commit lint test dry-run show-repo-map show-prompts list-models models version help shell-completions",
+    "patchbench runs Aider unattended, on one message",
+  ],
+];
+
+const REASONS = new Map(REFUSED.flatMap(([names, reason]) => names.split(" ").map((name) => [name, reason] as const)));
+
+/** They change nothing that a trial records, and some hold paths of the user's. */
+const COSMETIC =
+  /color$|^(dark|light)-mode$|^code-theme$|^voice-|^vim$|^editor$|^multiline$|^attribute-|^commit-(prompt|language)$|^git-commit-verify$/;
+
+/** Request parameters that name a key or another address. */
+const OUTSIDE =
+  /key$|secret|password|credential|token$|auth|headers|(^|_)(base|url|proxy|endpoint)(_|$)|^(model|custom_llm_provider|mock_response|fallbacks|messages)$/i;
+
+export interface Kept<Value> {
+  kept: Value;
+  /** Each as "name (reason)". */
+  leftOut: string[];
+}
+
+/** The words of `--aider-arg`, one argument each. A flag that a trial cannot take is refused. */
+export function checkAiderArgs(given: readonly string[]): string[] {
+  const args = given.flatMap(splitArgument);
+  for (const arg of args.filter((each) => /^-(?![\d.]+$)|^-[34]$/.test(each))) {
+    const flag = arg.split("=")[0] ?? "";
+    const name = flag.replace(/^--(no-)?/, "");
+    // Aider takes any unambiguous start of a flag's name.
+    const full = REASONS.has(name) ? name : [...REASONS.keys()].find((each) => name !== "" && each.startsWith(name));
+    if (!flag.startsWith("--") || name === "") throw new UserError(`--aider-arg ${flag}: give the flag's long name.`);
+    const agrees =
+      flag.startsWith("--no-") &&
+      /^(auto-commits|dirty-commits|analytics|check-update|pretty|gitignore|detect-urls|auto-test|show-)/.test(name);
+    if (full && !agrees) throw new UserError(`--aider-arg ${flag} cannot be used: ${REASONS.get(full)}.`);
+  }
+  if (args[0]?.startsWith("-") === false)
+    throw new UserError(`--aider-arg ${args[0]} is no flag. Write it as --aider-arg=--${args[0]}.`);
+  return args;
+}
+
+/** `--map-tokens 0` in quotes is two arguments. A value after `=` is left whole. */
+function splitArgument(arg: string): string[] {
+  if (!/^--[\w-]+\s/.test(arg.trim())) return [arg];
+  return arg
+    .trim()
+    .split(/\s+(?=--[a-z])/)
+    .flatMap((pair) => /^(--[\w-]+)\s+(.*)$/s.exec(pair)?.slice(1) ?? [pair]);
+}
+
+export const aiderConfigSchema = z.record(z.string(), z.json());
+
+/** What a trial can take of a `.aider.conf.yml`. `ownFormat`: the arm leaves the edit format to Aider. */
+export function keepOfConfig(config: JsonObject, ownFormat: boolean): Kept<JsonObject> {
+  const result: Kept<JsonObject> = { kept: {}, leftOut: [] };
+  for (const [key, value] of Object.entries(config)) {
+    const name = key.replace(/^no-/, "");
+    if (value === null || COSMETIC.test(name)) continue;
+    const isFormat = /^(edit-format|chat-mode|architect)$/.test(name);
+    const edits = name === "architect" || /diff|whole|architect/.test(String(value));
+    const reason =
+      isFormat && ownFormat
+        ? edits
+          ? undefined
+          : "patchbench judges only the diff, udiff and whole formats"
+        : name === "lint-cmd"
+          ? "it is written for your repository, not the scenario's; --aider-arg can pass one"
+          : (REASONS.get(name) ?? (OUTSIDE.test(name) ? "keys and addresses stay with the proxy" : undefined));
+    if (reason) result.leftOut.push(`${key} (${reason})`);
+    else result.kept[key] = value;
+  }
+  return result;
+}
+
+export const modelSettingsSchema = z.array(
+  z.object({ name: z.string(), extra_params: aiderConfigSchema.nullish() }).catchall(z.json()),
+);
+
+/**
+ * What a trial can take of a `.aider.model.settings.yml`. `fixed` are the request parameters that the user set for
+ * this run, which win over the file.
+ */
+export function keepOfModelSettings(
+  entries: z.output<typeof modelSettingsSchema>,
+  fixed: readonly string[],
+): Kept<JsonObject[]> {
+  const leftOut: string[] = [];
+  const kept = entries.map(({ extra_params, ...entry }) => {
+    const drop = (key: string, reason: string): [] => {
+      leftOut.push(`${key} of ${entry.name} (${reason})`);
+      return [];
+    };
+    const keep = (settings: JsonObject, inRequest: boolean): JsonObject =>
+      Object.fromEntries(
+        Object.entries(settings).flatMap(([key, value]) => {
+          if (inRequest && OUTSIDE.test(key)) return drop(key, "keys and addresses stay with the proxy");
+          if (key === "weak_model_name" || key === "editor_model_name")
+            return drop(key, "choose models with -m and --editor-model");
+          if (["seed", "max_retries", "num_retries", "timeout"].includes(key)) return drop(key, "patchbench sets it");
+          if (fixed.includes(key.replace(/^use_/, ""))) return drop(key, "a flag of this run sets it");
+          const nested = typeof value === "object" && value !== null && !Array.isArray(value);
+          return [[key, nested ? keep(value, true) : value]];
+        }),
+      );
+    return { ...keep(entry, false), ...(extra_params ? { extra_params: keep(extra_params, true) } : {}) };
+  });
+  return { kept, leftOut };
+}
+
+/** Request parameters are stored with the run, so none may be a key. */
+export function checkParams(params: JsonObject, where: string): JsonObject {
+  for (const [key, value] of Object.entries(params)) {
+    if (OUTSIDE.test(key))
+      throw new UserError(
+        `${where}: ${key} cannot be a request parameter. Give keys and addresses in the environment.`,
+      );
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) checkParams(value, where);
+  }
+  return params;
+}
