@@ -4,7 +4,7 @@ import { renderParts } from "../render/terminal/terminal.js";
 import { chooseTrials, openNamed } from "../replay/choose.js";
 import { type Replay, type ReplayRequest, replay } from "../replay/replay.js";
 import { replayOutline } from "../replay/text.js";
-import { FORMAT_VERSION } from "../schema/run.js";
+import { JSON_VERSION } from "../schema/run.js";
 import type { TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption, repeated, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, note, print, printJson, warn } from "./print.js";
@@ -54,7 +54,7 @@ async function replayCommand(words: string[], options: Options): Promise<void> {
     replayed: ({ id, verdict, reason }) => progress.add(id, verdict, reason),
   }).finally(() => progress.stop());
 
-  if (options.format === "json") printJson({ formatVersion: FORMAT_VERSION, ...result });
+  if (options.format === "json") printJson({ formatVersion: JSON_VERSION, ...result });
   else if (trials.length > 0) print(renderParts(replayOutline(result), terminal()));
   else print(nothingToReplay(chooseTrials(run, [], { ...options, all: true }).length));
   const [only] = trials.length === 1 ? result.trials : [];

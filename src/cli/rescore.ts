@@ -3,7 +3,7 @@ import { count } from "../base/plain-text.js";
 import { aside, type Cell, type Part, verdictTone } from "../render/parts.js";
 import { renderParts } from "../render/terminal/terminal.js";
 import { type Rescore, type RescoreRequest, rescore } from "../replay/rescore.js";
-import { FORMAT_VERSION } from "../schema/run.js";
+import { JSON_VERSION } from "../schema/run.js";
 import { addTrialFilters, formatOption, repeated, sandboxOption } from "./options.js";
 import { EXIT, print, printError, printJson } from "./print.js";
 import { Progress } from "./progress.js";
@@ -24,7 +24,7 @@ export function define(command: Command): void {
         started: (trials) => progress.start(trials),
         scored: ({ job }, { verdict, reason }) => progress.add(job.id, verdict, reason),
       }).finally(() => progress.stop());
-      if (options.format === "json") printJson({ formatVersion: FORMAT_VERSION, ...result });
+      if (options.format === "json") printJson({ formatVersion: JSON_VERSION, ...result });
       else print(renderParts(outline(result), terminal()));
       for (const { id, reason } of result.failed) printError(`${id} keeps its earlier scoring. ${reason}`);
       if (result.failed.length > 0) process.exitCode = EXIT.errors;

@@ -4,7 +4,7 @@ import { codeOf } from "../base/errors.js";
 import { packageVersion } from "../base/package.js";
 import { type RunPlan, unusedFolder } from "../plan/run-plan.js";
 import { FORMAT_VERSION, type Manifest } from "../schema/run.js";
-import { RESULTS } from "../store/open.js";
+import { RESULTS } from "../store/find.js";
 import { readScenario, writeScenario } from "../store/scenarios.js";
 import { RunWriter } from "../store/writer.js";
 import { ownOrigin } from "./origin.js";

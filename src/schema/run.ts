@@ -4,11 +4,15 @@ import { armSchema, modelSchema } from "./job.js";
 import { scenarioRefSchema } from "./scenario.js";
 import type { Trial } from "./scoring.js";
 
-export const FORMAT_VERSION = 1;
+/** The format of a run's folder. Format 2 only adds fields and words, so the same schemas read format 1. */
+export const FORMAT_VERSION = 2;
+
+/** The `formatVersion` of the JSON that commands print. It rises only when a field goes or changes its meaning. */
+export const JSON_VERSION = 1;
 
 /** A run's `run.json`. The plan is every scenario × model × arm × prompt × sample. */
 export const manifestSchema = z.object({
-  formatVersion: z.literal(FORMAT_VERSION),
+  formatVersion: z.literal([1, FORMAT_VERSION]),
   createdAt: z.string(),
   versions: z.object({ patchbench: z.string(), node: z.string(), aider: z.string().optional() }),
   platform: z.string(),
@@ -30,17 +34,22 @@ export const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
-/** A run, opened for reading. */
-export interface Run {
+/** A run whose trials need not all be in memory. They can be gone through more than once. */
+export interface RunSource {
   /** The folder's name. */
   name: string;
   folder: string;
   manifest: Manifest;
   /** The scored trials, in order of id. */
-  trials: Trial[];
+  trials: Iterable<Trial>;
   blobs: Blobs;
   /** What was wrong with the folder and could be passed over, such as a torn last line. */
   warnings: string[];
+}
+
+/** A run, read whole. */
+export interface Run extends RunSource {
+  trials: Trial[];
 }
 
 export function plannedTrials({ scenarios, models, arms, samples }: Manifest): number {

@@ -1,6 +1,7 @@
 import {
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   ftruncateSync,
   lstatSync,
@@ -20,6 +21,7 @@ import { writeAtomically } from "./files.js";
 import { tryLock } from "./lock.js";
 import { type LogEntry, logPath } from "./log.js";
 import { writeManifest } from "./manifest.js";
+import { refusePublished } from "./published.js";
 
 /** Holds a run's folder, alone, and adds to it. Every write is finished when its call returns. */
 export class RunWriter {
@@ -28,13 +30,15 @@ export class RunWriter {
   #log: number | undefined;
 
   constructor(readonly folder: string) {
+    refusePublished(folder);
     mkdirSync(folder, { recursive: true });
     const release = tryLock(join(folder, ".lock"));
     if (!release)
       throw new UserError(`Another patchbench is writing to ${folder}. Wait for it, or choose another --out.`);
     this.#release = release;
     this.blobs = folderBlobs(folder);
-    tidy(folder, 2);
+    removeDrafts(folder);
+    checkBlobFolders(join(folder, "blobs"));
   }
 
   writeManifest(manifest: Manifest): void {
@@ -82,16 +86,26 @@ function openLog(path: string): number {
   return file;
 }
 
-/** Removes the drafts that a killed run left, and refuses links, through which a write would leave the folder. */
-function tidy(folder: string, depth: number): void {
+/** A killed run leaves the files that it had begun to write. */
+function removeDrafts(folder: string): void {
   for (const name of readdirSync(folder)) {
-    const path = join(folder, name);
-    if (/\.[0-9a-f-]{36}\.draft$/.test(name)) rmSync(path, { force: true });
-    else if (depth === 1 || (depth === 2 && name === "blobs")) {
-      const stats = lstatSync(path);
-      if (stats.isSymbolicLink())
-        throw new UserError(`${path} is a symbolic link. A run's folder must hold its own files.`);
-      if (stats.isDirectory()) tidy(path, depth - 1);
-    }
+    if (/\.[0-9a-f-]{36}\.draft$/.test(name)) rmSync(join(folder, name), { force: true });
+  }
+}
+
+function checkBlobFolders(blobs: string): void {
+  refuseLink(blobs);
+  if (!existsSync(blobs)) return;
+  for (const entry of readdirSync(blobs, { withFileTypes: true })) {
+    const path = join(blobs, entry.name);
+    refuseLink(path);
+    if (entry.isDirectory()) removeDrafts(path);
+  }
+}
+
+/** Through a link, a write would leave the run's folder. */
+function refuseLink(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new UserError(`${path} is a symbolic link. A run's folder must hold its own files.`);
   }
 }
