@@ -53,6 +53,7 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
   if (distinct.size > 0) distinct.delete(JSON.stringify(files));
   return {
     blocks,
+    readings: extracted ? [extracted, ...distinct.values()] : [],
     extracted,
     alternatives: [...distinct.values()],
     literalOnly,

@@ -16,6 +16,10 @@ export interface ReplyContext {
   readOnly: readonly string[];
   /** The files in earlier rounds, for `stale`. */
   earlier?: readonly TextFiles[];
+  /** Reasoning that came in a field of its own. */
+  reasoning?: string;
+  /** What the model was asked to do. It is read only for the names of files, as the read-only files are. */
+  task?: string;
 }
 
 /** Lines `start` to `end`, counted from 0, `end` excluded. */
@@ -39,6 +43,8 @@ export interface ReadBlock extends Block {
 export interface ReplyAnalysis {
   /** Empty when the reply holds no code. */
   blocks: ReadBlock[];
+  /** The changed files in each way that the reply can be taken, the likeliest first. Empty when that cannot be told. */
+  readings: TextFiles[];
   /** The changed files as they were meant; `null` when that cannot be told. */
   extracted: TextFiles | null;
   /** The same, with an ambiguous block at another of its matches. */

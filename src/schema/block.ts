@@ -17,7 +17,7 @@ const evidenceSchema = z.object({
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-export const BLOCK_KINDS = ["search-replace", "hunk", "whole-file", "definition"] as const;
+export const BLOCK_KINDS = ["search-replace", "hunk", "whole-file", "definition", "unread"] as const;
 
 /** One edit in a reply. Its text is left out: reading the reply again gives it. */
 export const blockSchema = z.object({
@@ -26,6 +26,8 @@ export const blockSchema = z.object({
   path: z.string().nullable(),
   /** `null` for a whole file or a definition. */
   match: z.enum(wordsOf(MATCHES)).nullable(),
+  /** For an `ambiguous` match: the first line of each place, counted from 1. */
+  matchLines: z.array(z.number()).optional(),
   causes: z.array(causeSchema),
   evidence: z.array(evidenceSchema),
   /** Whether its meaning could be told, and the steps taken to tell it. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { blockSchema } from "./block.js";
 import type { Recording } from "./recording.js";
 import { blobIdSchema, changesSchema } from "./tree.js";
-import { DRIFTS, DROP_REASONS, EFFECTS, VERDICTS, wordsOf } from "./vocabulary.js";
+import { BLAMES, DRIFTS, DROP_REASONS, EFFECTS, ROUND_CAUSES, VERDICTS, wordsOf } from "./vocabulary.js";
 
 const verdictSchema = z.enum(wordsOf(VERDICTS));
 
@@ -39,6 +39,10 @@ const scoredRoundSchema = z.object({
   effect: z.enum(wordsOf(EFFECTS)).nullable(),
   /** Why nothing landed, where that is not one of the blocks' causes. */
   dropReason: z.enum(wordsOf(DROP_REASONS)).optional(),
+  /** Those of its blocks and of the reply as a whole. Never empty where an edit was lost. Format 1 has none. */
+  causes: z.array(z.enum(wordsOf(ROUND_CAUSES))).optional(),
+  /** Set where the round lost an edit. Format 1 has none. */
+  blame: z.enum(wordsOf(BLAMES)).optional(),
   drift: z.array(z.enum(wordsOf(DRIFTS))),
   /** For `misapplied`: what was written that was not meant, a sentence each. */
   damage: z.array(z.string()),
@@ -96,8 +100,18 @@ export function passes(tally: Tally): boolean {
   return tally.total > 0 && tally.passed === tally.total;
 }
 
-/** The causes of a trial's blocks and the reasons for its drops, each once. */
-export function causesOf({ rounds }: { rounds: { blocks: { causes: string[] }[]; dropReason?: string }[] }): string[] {
-  const causes = rounds.flatMap(({ blocks, dropReason }) => [...blocks.flatMap((block) => block.causes), dropReason]);
-  return [...new Set(causes.filter((cause) => cause !== undefined))];
+interface RoundWithCauses {
+  blocks: { causes: string[] }[];
+  causes?: string[];
+  dropReason?: string;
+}
+
+/** The causes of a trial's rounds, each once. */
+export function causesOf({ rounds }: { rounds: RoundWithCauses[] }): string[] {
+  return [...new Set(rounds.flatMap(causesOfRound))];
+}
+
+/** A round's causes. For a round stored without them, they are those of its blocks and its reason for a drop. */
+export function causesOfRound({ blocks, causes, dropReason }: RoundWithCauses): string[] {
+  return causes ?? [...new Set([...blocks.flatMap((block) => block.causes), ...(dropReason ? [dropReason] : [])])];
 }

@@ -59,6 +59,11 @@ export const CAUSES = {
   filename: "The file's name is missing, decorated or wrong.",
   "wrong-format": "The edit is in another format than the one asked for.",
   "protected-path": "The edit aims at a read-only file, or outside the repository.",
+  reasoning: "An edit stands in the model's reasoning, or holds a tag that reads as the end of it.",
+  anchor: "REPLACE leaves out the header that SEARCH quoted, so a body loses its header.",
+  ambiguous: "SEARCH matches in several places.",
+  "example-code": "Code that is no edit, such as a command or an example, was taken for one.",
+  mishandled: "The edit is well formed and matches the file, and Aider still did not write it as given.",
 } as const;
 export type Cause = keyof typeof CAUSES;
 
@@ -70,6 +75,17 @@ export const DROP_REASONS = {
 } as const;
 export type DropReason = keyof typeof DROP_REASONS;
 
+/** All that a round's `causes` may hold. */
+export const ROUND_CAUSES = { ...CAUSES, ...DROP_REASONS } as const;
+export type RoundCause = keyof typeof ROUND_CAUSES;
+
+/** Whose fault a lost edit was. */
+export const BLAMES = {
+  aider: "The reply kept to the format asked for, and to the text that it was shown.",
+  model: "The reply departed from the format asked for, or from the text that it was shown.",
+} as const;
+export type Blame = keyof typeof BLAMES;
+
 /** Small differences between the files as written and as meant. */
 export const DRIFTS = {
   "line-endings": "Line ends were rewritten.",
@@ -80,8 +96,34 @@ export const DRIFTS = {
 export type Drift = keyof typeof DRIFTS;
 
 /** The formats in which a model is asked to write its edits. `raw` asks for plain code. */
-export const EDIT_FORMATS = ["diff", "diff-fenced", "udiff", "whole", "raw"] as const;
+export const EDIT_FORMATS = [
+  "diff",
+  "diff-fenced",
+  "udiff",
+  "udiff-simple",
+  "patch",
+  "whole",
+  "editor-diff",
+  "editor-diff-fenced",
+  "editor-whole",
+  "raw",
+] as const;
 export type EditFormat = (typeof EDIT_FORMATS)[number];
+
+/** Some formats differ from another only in their prompt. This gives the format whose syntax each one uses. */
+export const BASE_FORMATS = {
+  diff: "diff",
+  "diff-fenced": "diff-fenced",
+  udiff: "udiff",
+  "udiff-simple": "udiff",
+  patch: "patch",
+  whole: "whole",
+  "editor-diff": "diff",
+  "editor-diff-fenced": "diff-fenced",
+  "editor-whole": "whole",
+  raw: "raw",
+} as const satisfies Record<EditFormat, EditFormat>;
+export type BaseFormat = (typeof BASE_FORMATS)[EditFormat];
 
 /** The words of one of the tables above, in order. */
 export function wordsOf<Word extends string>(table: Readonly<Record<Word, string>>): [Word, ...Word[]] {

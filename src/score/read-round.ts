@@ -11,7 +11,7 @@ export interface ReadRound {
   analysis: ReplyAnalysis;
 }
 
-const NO_CODE: ReplyAnalysis = { blocks: [], extracted: {}, alternatives: [], extractOnly: () => ({}) };
+const NO_CODE: ReplyAnalysis = { blocks: [], readings: [{}], extracted: {}, alternatives: [], extractOnly: () => ({}) };
 
 /** A round's blocks, and the code that they meant. `earlier` are the rounds before it. */
 export async function readRound(
@@ -33,7 +33,7 @@ export async function analyze(context: ReplyContext): Promise<ReplyAnalysis> {
     return await readReply(context);
   } catch (error) {
     if (!(error instanceof TooLargeError)) throw error;
-    return { ...NO_CODE, blocks: [wholeFile(null, "", false, error.message)], extracted: null };
+    return { ...NO_CODE, blocks: [wholeFile(null, "", false, error.message)], readings: [], extracted: null };
   }
 }
 
@@ -44,6 +44,7 @@ export function asAnswerFile(path: string, { reply, cutOff }: ReplyContext): Rep
   const block = wholeFile(path, reply, !cutOff, "took the reply as the file");
   return {
     blocks: [block],
+    readings: cutOff ? [] : [files],
     extracted: cutOff ? null : files,
     alternatives: [],
     extractOnly: (blocks) => (blocks.length > 0 ? files : {}),

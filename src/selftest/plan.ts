@@ -1,7 +1,7 @@
 import { UserError } from "../base/errors.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Scenario } from "../schema/scenario.js";
-import { EDIT_FORMATS, type EditFormat } from "../schema/vocabulary.js";
+import type { EditFormat } from "../schema/vocabulary.js";
 import type { Change } from "../scripted/change.js";
 import { draftOf, isListing } from "../scripted/draft.js";
 import type { Fault } from "../scripted/faults/fault.js";
@@ -62,7 +62,7 @@ function nextScript(
   while (waiting.length > 0) {
     const main = waiting.shift();
     for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
-      const format = random.pick(main?.fault.formats ?? EDIT_FORMATS);
+      const format = random.pick(main?.fault.formats ?? (["diff", "diff-fenced", "udiff", "whole", "raw"] as const));
       const more = main && stacked && attempt < ATTEMPTS / 2 ? companions(main.fault, format, random) : [];
       const script = scriptFor(random.pick(scenarios), format, main ? [main, ...more] : [], random, blobs);
       if (!script) continue;

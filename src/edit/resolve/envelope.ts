@@ -6,6 +6,11 @@ import { baseOf } from "./target.js";
 import type { Outcome, Workspace } from "./workspace.js";
 
 const ASKS_FOR: Record<EditFormat, Edit["kind"]> = {
+  "udiff-simple": "hunk",
+  patch: "hunk",
+  "editor-diff": "search-replace",
+  "editor-diff-fenced": "search-replace",
+  "editor-whole": "listing",
   diff: "search-replace",
   "diff-fenced": "search-replace",
   udiff: "hunk",
