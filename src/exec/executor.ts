@@ -32,7 +32,7 @@ export interface Command {
   needs?: readonly string[];
   /** A file to read back afterwards, from the working folder. */
   collect?: string;
-  /** Run it even if the same command has run on the same files. */
+  /** Run it even if the same command has run on the same files, and keep the result from later calls. */
   fresh?: boolean;
 }
 
@@ -45,6 +45,9 @@ export interface ExecutorOptions {
   /** Called when a setup command starts, which can take minutes. */
   onSetup?: (command: string) => void;
 }
+
+/** The exit code with which a shell reports SIGKILL. */
+const KILLED = 137;
 
 /** Runs commands on fresh copies of files. Every arm's code, and all extracted code, goes through here. */
 export class Executor {
@@ -75,14 +78,19 @@ export class Executor {
   async run(workspace: Workspace, { fresh, ...command }: Command): Promise<Execution> {
     const installation = workspace.setup && (await this.#install(workspace, workspace.setup));
     const key = JSON.stringify([workspace.test, installation?.folder, { ...command, files: treeId(command.files) }]);
-    const earlier = fresh ? undefined : (this.#done.get(key) ?? this.#running.get(key));
-    if (earlier) return earlier;
-    const running = this.#queue.add(() => this.#execute(workspace, command, installation));
-    if (fresh) return running;
+    const execute = (): Promise<Execution> => this.#queue.add(() => this.#execute(workspace, command, installation));
+    if (fresh) return execute();
+    const earlier = this.#done.get(key) ?? this.#running.get(key);
+    if (earlier) {
+      const execution = await earlier;
+      return isRepeatable(execution) ? execution : execute();
+    }
+    const running = execute();
     this.#running.set(key, running);
     try {
-      this.#done.set(key, await running);
-      return running;
+      const execution = await running;
+      if (isRepeatable(execution)) this.#done.set(key, execution);
+      return execution;
     } finally {
       this.#running.delete(key);
     }
@@ -136,4 +144,9 @@ export class Executor {
       else removeFolder(folder);
     }
   }
+}
+
+/** A timeout, or a kill from outside, may be the machine's doing. It says nothing about another run of the same files. */
+function isRepeatable({ stopped, exitCode }: Execution): boolean {
+  return stopped !== "time" && exitCode !== null && exitCode !== KILLED;
 }

@@ -4,7 +4,8 @@ import { packagePath } from "../base/package.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Tree } from "../schema/tree.js";
 import { type Ended, type Limits, runLimited } from "./sandbox/limited.js";
-import { inPlace, type Sandbox } from "./sandbox/sandbox.js";
+import { inPlace, pathInside, redactHostPaths } from "./sandbox/mounts.js";
+import type { Sandbox } from "./sandbox/types.js";
 import { writeTree } from "./write-tree.js";
 
 /** Paths of the host are taken out of all its text. */
@@ -27,8 +28,7 @@ interface Launch {
 
 /** Where the copy and patchbench's test runners appear, inside the sandbox and in all output. */
 const COPY = "/trial";
-const RUNTIME = "/patchbench";
-const HOST_RUNTIME = packagePath("src/exec/runtime");
+const RUNTIME = { host: packagePath("src/exec/runtime"), inside: "/patchbench" };
 const LARGEST_REPORT = 32 * 1024 * 1024;
 
 const SETTINGS = {
@@ -62,7 +62,7 @@ export function fillFolder(
 
 /** The run's folder and the bundled runners, as the command sees them. */
 export function placesInside(sandbox: Sandbox, folder: string): { root: string; runtime: string } {
-  return sandbox.bubblewrap ? { root: COPY, runtime: RUNTIME } : { root: folder, runtime: HOST_RUNTIME };
+  return { root: pathInside(sandbox, { host: folder, inside: COPY }), runtime: pathInside(sandbox, RUNTIME) };
 }
 
 /** Runs a command in a folder that `fillFolder` laid out. */
@@ -80,25 +80,22 @@ export async function launch(sandbox: Sandbox, folder: string, order: Launch): P
     ...order.env,
     PATH: [...order.programs.map((path) => join(root, path)), order.env.PATH].join(delimiter),
   };
+  const copy = { host: folder, inside: COPY };
   const view = {
-    writable: { [COPY]: folder, "/tmp": join(folder, "tmp") },
-    readOnly: { ...inPlace(order.mounts), [RUNTIME]: HOST_RUNTIME },
+    writable: [copy, { host: join(folder, "tmp"), inside: "/tmp" }],
+    readOnly: [...inPlace(order.mounts), RUNTIME],
     cwd: join(root, "repo", order.cwd),
     network: order.network,
   };
   const ended = await runLimited(sandbox, view, order.command, env, order.limits);
   const collected = order.collect && readInside(folder, join(folder, "repo", order.cwd, order.collect));
-  const places = [
-    [folder, COPY],
-    [HOST_RUNTIME, RUNTIME],
-    ...order.mounts.map((path) => [path, `/toolchain/${basename(path)}`]),
-  ];
-  const neutral = (text: string): string => places.reduce((all, [from = "", to]) => all.split(from).join(to), text);
+  const toolchain = order.mounts.map((host) => ({ host, inside: `/toolchain/${basename(host)}` }));
+  const redact = (text: string): string => redactHostPaths(text, [copy, RUNTIME, ...toolchain]);
   return {
     ...ended,
-    stdout: neutral(ended.stdout),
-    stderr: neutral(ended.stderr),
-    collected: collected && neutral(collected),
+    stdout: redact(ended.stdout),
+    stderr: redact(ended.stderr),
+    collected: collected && redact(collected),
   };
 }
 

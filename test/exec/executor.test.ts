@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { outputOf } from "../../src/exec/executor.js";
+import { UNCONFINED } from "../../src/exec/sandbox/sandbox.js";
 import { isRunning } from "../../src/exec/sandbox/scratch.js";
 import { writeTree } from "../../src/exec/write-tree.js";
 import { folderWith } from "../support/folders.js";
@@ -66,7 +67,7 @@ describe.each(BOTH)("%s", (_where, sandbox) => {
 });
 
 it("ends a command's background children without the sandbox too", async () => {
-  const { stdout } = await workbench({}).sh("sleep 600 & echo $!");
+  const { stdout } = await workbench(UNCONFINED).sh("sleep 600 & echo $!");
   await expect.poll(() => isRunning(Number(stdout)), { timeout: 60_000 }).toBe(false);
 });
 

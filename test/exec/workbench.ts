@@ -1,13 +1,13 @@
 import { Executor, type ExecutorOptions, type Workspace } from "../../src/exec/executor.js";
 import { runTests } from "../../src/exec/runners/run-tests.js";
-import { chooseSandbox, type Sandbox } from "../../src/exec/sandbox/sandbox.js";
+import { chooseSandbox, type Sandbox, UNCONFINED } from "../../src/exec/sandbox/sandbox.js";
 import { memoryBlobs } from "../../src/schema/blobs.js";
 import { withText } from "../../src/schema/tree.js";
 
 export const confined = await chooseSandbox("required");
 export const BOTH: Array<[string, Sandbox]> = [
   ["in the sandbox", confined],
-  ["without the sandbox", {}],
+  ["without the sandbox", UNCONFINED],
 ];
 
 type Texts = Record<string, string>;

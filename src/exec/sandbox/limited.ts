@@ -1,9 +1,9 @@
-import { availableParallelism } from "node:os";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Readable } from "node:stream";
-import { execa } from "execa";
 import { startLoadAdjustedTimeout } from "./load-adjusted-timeout.js";
-import { confine, type Sandbox, type View } from "./sandbox.js";
 import { ownGroup } from "./scratch.js";
+import type { Sandbox, View } from "./types.js";
 
 export interface Limits {
   /** Seconds. */
@@ -24,6 +24,15 @@ export interface Ended {
 const OUTPUT_LIMIT = 8 * 1024 * 1024;
 const FILE_LIMIT_BLOCKS = (2 * 1024 ** 3) / 512;
 
+/** How long to wait for the output of a command that has ended. A child that left its group can hold the pipes open. */
+const LAST_OUTPUT_MS = 1000;
+
+/**
+ * Shell code that ends the process group when its input closes, which happens however patchbench ends, even by SIGKILL.
+ * The watcher is started from a subshell, so that a `wait` in the command does not wait for it.
+ */
+const END_WITH_PATCHBENCH = "exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec 3<&-";
+
 /** Runs a shell command with these variables alone, within limits, and ends whatever it started. */
 export async function runLimited(
   sandbox: Sandbox,
@@ -32,50 +41,47 @@ export async function runLimited(
   env: Record<string, string>,
   limits: Limits,
 ): Promise<Ended> {
-  // A limit on data, unlike one on address space, leaves room for what Node, Go and Java reserve and never use.
-  // The limit on CPU time is a last resort for a command that outlives a killed patchbench.
-  const cpuSeconds = Math.ceil(limits.timeout * availableParallelism() * 4) + 10;
-  const ulimits = [`-d ${Math.round(limits.memory * 1024)}`, `-t ${cpuSeconds}`, `-f ${FILE_LIMIT_BLOCKS}`, "-c 0"];
-  const script = `{ ${ulimits.map((limit) => `ulimit ${limit};`).join(" ")} } 2>/dev/null\n${command}`;
-  const [file, ...args] = confine(sandbox, view, ["/bin/sh", "-c", script]);
-  const child = execa(file, args, {
-    cwd: sandbox.bubblewrap ? "/" : view.cwd,
-    env,
-    extendEnv: false,
-    detached: true,
-    stdin: "ignore",
-    buffer: false,
-    reject: false,
-  });
+  const script = `${END_WITH_PATCHBENCH}; ${ulimits(limits)}\n${command}`;
+  const [program, ...args] = sandbox.wrap(view, ["/bin/sh", "-c", script]);
+  const child = spawn(program, args, { cwd: sandbox.remapsPaths ? "/" : view.cwd, env, detached: true });
   const endGroup = ownGroup(child.pid);
+  await once(child, "spawn");
+
   let stopped: Ended["stopped"];
   const stop = (limit: Ended["stopped"]): void => {
     stopped ??= limit;
     endGroup();
   };
-  const cancelClock = startLoadAdjustedTimeout(limits.timeout, () => stop("time"));
+  const cancelTimeout = startLoadAdjustedTimeout(limits.timeout, () => stop("time"));
   const stdout = gather(child.stdout, () => stop("output"));
   const stderr = gather(child.stderr, () => stop("output"));
-  let abandon: NodeJS.Timeout | undefined;
+  const closePipes = (): void => {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  let lastOutput: NodeJS.Timeout | undefined;
   child.once("exit", () => {
-    cancelClock();
+    cancelTimeout();
     endGroup();
-    // Without the sandbox, a detached child can hold the pipes open for ever.
-    if (!sandbox.bubblewrap)
-      abandon = setTimeout(() => setImmediate(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy())), 1000);
+    lastOutput = setTimeout(() => setImmediate(closePipes), LAST_OUTPUT_MS);
   });
-  const result = await child;
-  cancelClock();
-  clearTimeout(abandon);
-  if (child.pid === undefined) throw new Error(`${file} could not be started: ${result.originalMessage}`);
-  const ended = { exitCode: result.exitCode ?? null, stdout: stdout(), stderr: stderr(), stopped };
+  await once(child, "close");
+  clearTimeout(lastOutput);
+
+  const ended = { exitCode: child.exitCode, stdout: stdout(), stderr: stderr(), stopped };
   // Read as failed tests, a sandbox that did not start would be blamed on the model.
-  if (sandbox.bubblewrap && ended.exitCode === 1 && /^bwrap: .*\n$/.test(ended.stderr) && ended.stdout === "") {
+  if (ended.exitCode !== 0 && ended.stdout === "" && sandbox.startFailure?.test(ended.stderr)) {
     throw new Error(`The sandbox did not start: ${ended.stderr.trim()}`);
   }
   return ended;
 }
 
+/** A limit on data, unlike one on address space, leaves room for what Node, Go and Java reserve and never use. */
+function ulimits({ memory }: Limits): string {
+  return `{ ulimit -d ${Math.round(memory * 1024)}; ulimit -f ${FILE_LIMIT_BLOCKS}; ulimit -c 0; } 2>/dev/null`;
+}
+
+/** Collects a pipe's output up to the limit, and returns what gives it as text. */
 function gather(pipe: Readable, overflow: () => void): () => string {
   const chunks: Buffer[] = [];
   let size = 0;

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { installationOf } from "./installation.js";
 import { findProgram, isProgram } from "./programs.js";
-import { isSystemPath } from "./sandbox.js";
+import { isSystemPath } from "./system-paths.js";
 
 const SCRIPT_BYTES = 64 * 1024;
 

@@ -1,13 +1,15 @@
 import { accessSync, constants, readdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import which from "which";
 
 /** Where a program is on the PATH. */
 export function findProgram(name: string): string | undefined {
-  return pathFolders()
-    .map((folder) => join(folder, name))
-    .find(isProgram);
+  const folders = pathFolders();
+  if (folders.length === 0) return undefined;
+  return which.sync(name, { path: folders.join(delimiter), nothrow: true }) ?? undefined;
 }
 
+/** The PATH without its relative folders, whose meaning would depend on where a command runs. */
 export function pathFolders(): string[] {
   return [...new Set((process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder)))];
 }

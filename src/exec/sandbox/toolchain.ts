@@ -4,7 +4,7 @@ import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { glob, holdsOwnFiles, installationOf, isInstallation } from "./installation.js";
 import { behindShim, managerOf, readProgram, wordsOf } from "./program-files.js";
 import { findProgram, isProgram, isWithin, namesIn, pathFolders } from "./programs.js";
-import { isSystemPath } from "./sandbox.js";
+import { isSystemPath } from "./system-paths.js";
 
 /** The user's programs, as a confined command gets them. */
 export interface Toolchain {

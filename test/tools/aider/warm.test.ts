@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
 import { expect, test } from "vitest";
+import { UNCONFINED } from "../../../src/exec/sandbox/sandbox.js";
 import { TrialRunner } from "../../../src/runner/trial-runner.js";
 import { memoryBlobs } from "../../../src/schema/blobs.js";
 import { findAider } from "../../../src/tools/aider/install.js";
@@ -69,7 +70,7 @@ test("where Aider cannot be kept loaded, that is said once, and trials start col
   chmodSync(python, 0o755);
   const warnings: string[] = [];
   const bench = new TrialRunner({
-    sandbox: {},
+    sandbox: UNCONFINED,
     blobs: memoryBlobs(warm.blobs),
     aider: { ...aider, python },
     warn: (text) => warnings.push(text),

@@ -4,8 +4,9 @@ import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { UserError } from "../../../base/errors.js";
 import { packagePath } from "../../../base/package.js";
+import { inPlace } from "../../../exec/sandbox/mounts.js";
 import { findProgram } from "../../../exec/sandbox/programs.js";
-import { confine, inPlace, type Sandbox } from "../../../exec/sandbox/sandbox.js";
+import type { Sandbox } from "../../../exec/sandbox/sandbox.js";
 import { ownGroup, removeFolder, scratchFolder, socketFolder } from "../../../exec/sandbox/scratch.js";
 import { outsideSystem, toolchainFor } from "../../../exec/sandbox/toolchain.js";
 import { Proxy as RecordingProxy } from "../../../model/proxy.js";
@@ -67,9 +68,9 @@ export class AiderProcess {
   ) {
     const { environment, python } = aider;
     this.folder = join(this.#root, "trial");
-    this.inside = sandbox.bubblewrap ? INSIDE.trial : this.folder;
-    this.scripts = sandbox.bubblewrap ? INSIDE.scripts : packagePath("src/tools/aider/process");
-    this.python = sandbox.bubblewrap && environment ? join(INSIDE.environment, relative(environment, python)) : python;
+    this.inside = sandbox.remapsPaths ? INSIDE.trial : this.folder;
+    this.scripts = sandbox.remapsPaths ? INSIDE.scripts : packagePath("src/tools/aider/process");
+    this.python = sandbox.remapsPaths && environment ? join(INSIDE.environment, relative(environment, python)) : python;
     for (const name of ["trial", "tmp"]) mkdirSync(join(this.#root, name));
   }
 
@@ -127,18 +128,21 @@ export class AiderProcess {
     const toolchain = await toolchainFor("git");
     const tmp = join(this.#root, "tmp");
     const view = {
-      writable: { [INSIDE.trial]: this.folder, "/tmp": tmp },
-      readOnly: {
+      writable: [
+        { host: this.folder, inside: INSIDE.trial },
+        { host: tmp, inside: "/tmp" },
+      ],
+      readOnly: [
         ...inPlace(outsideSystem([...folders, ...toolchain.mounts])),
-        ...(environment ? { [INSIDE.environment]: environment } : {}),
-        [INSIDE.scripts]: packagePath("src/tools/aider/process"),
-        [INSIDE.socket]: sockets,
-      },
+        ...(environment ? [{ host: environment, inside: INSIDE.environment }] : []),
+        { host: packagePath("src/tools/aider/process"), inside: INSIDE.scripts },
+        { host: sockets, inside: INSIDE.socket },
+      ],
       cwd: INSIDE.trial,
       init: true,
     };
-    const socket = join(sandbox.bubblewrap ? INSIDE.socket : sockets, "proxy");
-    const [file, ...args] = confine(sandbox, view, [
+    const socket = join(sandbox.remapsPaths ? INSIDE.socket : sockets, "proxy");
+    const [file, ...args] = sandbox.wrap(view, [
       this.python,
       join(this.scripts, "launcher.py"),
       warm ? "warm" : "cold",
@@ -148,7 +152,7 @@ export class AiderProcess {
       ...AIDER_ENV,
       HOME: join(this.inside, "home"),
       PATH: [join(this.inside, "bin"), toolchain.env.PATH].join(delimiter),
-      ...(sandbox.bubblewrap ? {} : { TMPDIR: tmp, PATCHBENCH_FENCE: this.#root }),
+      ...(sandbox.remapsPaths ? {} : { TMPDIR: tmp, PATCHBENCH_FENCE: this.#root }),
       // Packages installed with `pip --user` are found through HOME, which is empty here.
       ...(environment ? {} : { PYTHONPATH: dirname(source) }),
     };

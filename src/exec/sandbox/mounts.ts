@@ -1,0 +1,16 @@
+import type { Mount, Sandbox } from "./types.js";
+
+/** The path at which a command in this sandbox finds the mount. */
+export function pathInside(sandbox: Sandbox, mount: Mount): string {
+  return sandbox.remapsPaths ? mount.inside : mount.host;
+}
+
+/** Mounts that show each path at its own place. */
+export function inPlace(paths: readonly string[]): Mount[] {
+  return paths.map((path) => ({ host: path, inside: path }));
+}
+
+/** The text with each mount's host path replaced by its inside path, so that no record names this machine's folders. */
+export function redactHostPaths(text: string, mounts: readonly Mount[]): string {
+  return mounts.reduce((redacted, { host, inside }) => redacted.split(host).join(inside), text);
+}
