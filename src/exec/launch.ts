@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
+import { redactHostPaths } from "../base/host-paths.js";
 import { packagePath } from "../base/package.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Tree } from "../schema/tree.js";
 import { type Ended, type Limits, runLimited } from "./sandbox/limited.js";
-import { inPlace, pathInside, redactHostPaths } from "./sandbox/mounts.js";
+import { inPlace, pathInside } from "./sandbox/mounts.js";
 import type { Sandbox } from "./sandbox/types.js";
 import { writeTree } from "./write-tree.js";
 
@@ -89,8 +90,12 @@ export async function launch(sandbox: Sandbox, folder: string, order: Launch): P
   };
   const ended = await runLimited(sandbox, view, order.command, env, order.limits);
   const collected = order.collect && readInside(folder, join(folder, "repo", order.cwd, order.collect));
-  const toolchain = order.mounts.map((host) => ({ host, inside: `/toolchain/${basename(host)}` }));
-  const redact = (text: string): string => redactHostPaths(text, [copy, RUNTIME, ...toolchain]);
+  const shownAs = {
+    [folder]: COPY,
+    [RUNTIME.host]: RUNTIME.inside,
+    ...Object.fromEntries(order.mounts.map((path) => [path, `/toolchain/${basename(path)}`])),
+  };
+  const redact = (text: string): string => redactHostPaths(text, shownAs);
   return {
     ...ended,
     stdout: redact(ended.stdout),

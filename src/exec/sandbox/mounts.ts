@@ -9,8 +9,3 @@ export function pathInside(sandbox: Sandbox, mount: Mount): string {
 export function inPlace(paths: readonly string[]): Mount[] {
   return paths.map((path) => ({ host: path, inside: path }));
 }
-
-/** The text with each mount's host path replaced by its inside path, so that no record names this machine's folders. */
-export function redactHostPaths(text: string, mounts: readonly Mount[]): string {
-  return mounts.reduce((redacted, { host, inside }) => redacted.split(host).join(inside), text);
-}
