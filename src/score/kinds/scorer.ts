@@ -1,7 +1,7 @@
 import type { Executor } from "../../exec/executor.js";
 import type { Blobs } from "../../schema/blobs.js";
+import type { Check, SetAside } from "../../schema/outcome.js";
 import type { Scenario } from "../../schema/scenario.js";
-import type { Check } from "../../schema/scoring.js";
 import type { Tree } from "../../schema/tree.js";
 
 export interface ScoringTools {
@@ -10,12 +10,21 @@ export interface ScoringTools {
   blobs: Blobs;
 }
 
+export interface Ruling {
+  verdict: "no-edit" | "undetermined" | "both";
+  reason: string;
+}
+
 export interface Evaluation {
-  /** The same list for every answer to a scenario. The files pass when all of these do. */
+  /** The files pass when all of these do. */
   checks: Check[];
   scores: Record<string, number>;
   lists: Record<string, string[]>;
   output: string;
+  setAside?: SetAside[];
+  flaky?: string[];
+  /** Set where the files fail, and the kind knows that wrong logic is not the whole reason. */
+  ruling?: Ruling;
   /** Set where the files fail only by the form of the answer: the same files, with the answer out of its wrapping. */
   unwrapped?: Tree;
   /** Where the answer is a file of data, and that is not well formed: it has none, none that can be read, or one in a wrapping. */

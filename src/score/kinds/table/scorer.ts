@@ -4,12 +4,19 @@ import { type Blobs, blobText } from "../../../schema/blobs.js";
 import type { Scenario } from "../../../schema/scenario.js";
 import type { Check } from "../../../schema/scoring.js";
 import { type Tree, withText } from "../../../schema/tree.js";
-import type { Scorer, ScoringTools } from "../scorer.js";
+import type { Ruling, Scorer, ScoringTools } from "../scorer.js";
 import { type Answer, readAnswer } from "./answer.js";
 import { tableText } from "./cases.js";
 import { type CaseResults, runCases } from "./run-cases.js";
 import { loadSubject, type Subject, type Variant } from "./subject.js";
 import { tableProblems } from "./validate.js";
+
+/** The verdict on a failing answer that is not the JSON that was asked for. */
+const RULINGS: Partial<Record<Answer["form"], Ruling>> = {
+  absent: { verdict: "no-edit", reason: "No reply holds an answer of the kind asked for." },
+  unreadable: { verdict: "undetermined", reason: "The answer cannot be read without evaluating it." },
+  wrapped: { verdict: "both", reason: "The answer is not well formed, and fails out of its wrapping too." },
+};
 
 /** Judges a table of test cases by running it on the function, on its planted bugs and on its mutants. */
 export const tableScorer: Scorer = {
@@ -32,6 +39,7 @@ export const tableScorer: Scorer = {
       },
       output: [...checks.map(checkLine), ...surviving(mutants).map((name) => `surviving mutant, ${name}`)].join("\n"),
       answer: answer.form === "strict" ? undefined : answer.form,
+      ruling: RULINGS[answer.form],
       unwrapped:
         answer.form === "wrapped" && sound
           ? withText(files, { [subject.answerFile]: tableText(answer.cases) }, tools.blobs)
