@@ -25,6 +25,8 @@ export interface Command {
   files: Tree;
   /** Run by `sh` in the scenario's working folder. */
   command: string;
+  /** Shell code of patchbench's own that runs first, in the same shell. It has no say in which programs are shown. */
+  preamble?: string;
   /** Seconds and MiB; the scenario's own by default. */
   timeout?: number;
   memory?: number;
@@ -131,7 +133,7 @@ export class Executor {
       const typescript =
         compiles && (await prepareTypeScript(files, this.blobs, folder, placesInside(this.sandbox, folder)));
       return await launch(this.sandbox, folder, {
-        command,
+        command: order.preamble === undefined ? command : `${order.preamble}\n${command}`,
         cwd,
         collect,
         limits: { timeout: order.timeout ?? timeout, memory: order.memory ?? memory },
@@ -146,7 +148,7 @@ export class Executor {
   }
 }
 
-/** A timeout, or a kill from outside, may be the machine's doing. It says nothing about another run of the same files. */
+/** A limit that was reached, or a kill from outside, may be the machine's doing. It says nothing about another run of the same files. */
 function isRepeatable({ stopped, exitCode }: Execution): boolean {
-  return stopped !== "time" && exitCode !== null && exitCode !== KILLED;
+  return stopped === undefined && exitCode !== null && exitCode !== KILLED;
 }
