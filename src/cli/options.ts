@@ -7,7 +7,10 @@ export function formatOption(formats: readonly string[] = ["text", "json"]): Opt
 }
 
 export function sandboxOption(): Option {
-  return new Option("--sandbox <mode>", "confine code with bubblewrap; auto warns and goes on without it")
+  return new Option(
+    "--sandbox <mode>",
+    "auto stops where no sandbox works, unless only bundled code runs; required always stops; off runs code unconfined",
+  )
     .choices(["auto", "required", "off"])
     .default("auto");
 }

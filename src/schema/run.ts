@@ -29,6 +29,8 @@ export const manifestSchema = z.object({
   tries: z.number(),
   /** Set by `--from`: how the scenarios were chosen by earlier results. Such rates compare with no full run's. */
   selection: z.string().optional(),
+  /** Set by `import`, whose trials are those that it found, and need not fill the plan. */
+  imported: z.object({ trials: z.number() }).optional(),
   /** Scenarios that `--skip-invalid` left out. */
   skipped: z.array(z.object({ scenario: z.string(), problems: z.array(z.string()) })),
 });
@@ -52,6 +54,7 @@ export interface Run extends RunSource {
   trials: Trial[];
 }
 
-export function plannedTrials({ scenarios, models, arms, samples }: Manifest): number {
+export function plannedTrials({ scenarios, models, arms, samples, imported }: Manifest): number {
+  if (imported) return imported.trials;
   return scenarios.reduce((sum, { prompts }) => sum + prompts.length, 0) * models.length * arms.length * samples;
 }
