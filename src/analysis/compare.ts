@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/suggest.js";
-import { FORMAT_VERSION, type Run } from "../schema/run.js";
+import { JSON_VERSION, type Run } from "../schema/run.js";
 import type { TrialFilters } from "../store/select.js";
 import { type Contrast, contrasts, type Question } from "./contrast.js";
 import { distinct, groupBy, keyOf, pairsOf } from "./grouping.js";
@@ -80,7 +80,7 @@ export function compareRuns(runs: readonly Run[], options: CompareOptions = {}):
   const used = new Set(questions.flatMap(({ a, b }) => [...a, ...b]));
   const unused = distinct(rows.filter((row) => !used.has(row)).map((row) => `${row.model} ${row.arm} ${row.prompt}`));
   return {
-    formatVersion: FORMAT_VERSION,
+    formatVersion: JSON_VERSION,
     by,
     runs: names,
     metrics: Object.fromEntries(questions.map(({ metric }) => [metric.name, metric.meaning])),

@@ -1,4 +1,4 @@
-import { FORMAT_VERSION, type Manifest, plannedTrials, type Run } from "../schema/run.js";
+import { JSON_VERSION, type Manifest, plannedTrials, type Run } from "../schema/run.js";
 import { selectTrials, type TrialFilters } from "../store/select.js";
 import { failedByAll, type HardScenario, type IdenticalOutputs, identicalOutputs } from "./across.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
@@ -46,7 +46,7 @@ export function buildReport(run: Run, filters: TrialFilters = {}): Report {
   const notes = notesOn(run, rows, filters);
   const chosenByResult = notes.some(({ kind }) => kind === "selection");
   return {
-    formatVersion: FORMAT_VERSION,
+    formatVersion: JSON_VERSION,
     run: {
       name: run.name,
       createdAt,

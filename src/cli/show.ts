@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { trialDetail } from "../analysis/detail.js";
 import { markdown } from "../render/markdown.js";
 import { trialOutline } from "../render/sections/trial.js";
 import { renderParts } from "../render/terminal/terminal.js";
+import { trialDetail } from "../render/trial/detail.js";
 import { openRun } from "../store/open.js";
 import { findTrial, selectTrials, type TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption } from "./options.js";

@@ -3,7 +3,7 @@ import { notesOn } from "../analysis/notes.js";
 import { trialRow } from "../analysis/rows.js";
 import { csv } from "../render/csv.js";
 import { trialList } from "../render/sections/trial-list.js";
-import { FORMAT_VERSION } from "../schema/run.js";
+import { JSON_VERSION } from "../schema/run.js";
 
 import { openRun } from "../store/open.js";
 import { selectTrials, type TrialFilters } from "../store/select.js";
@@ -20,7 +20,7 @@ export function define(command: Command): void {
       for (const { kind, text } of notesOn(run, trials, options)) {
         if (kind === "scripted" || kind === "unfinished" || kind === "folder") warn(text);
       }
-      if (options.format === "json") printJson({ formatVersion: FORMAT_VERSION, trials });
+      if (options.format === "json") printJson({ formatVersion: JSON_VERSION, trials });
       else if (options.format === "csv") print(csv(trials));
       else if (trials.length === 0) note(`None of the run's ${run.trials.length} trials matches.`);
       else print(trialList(trials, { color: useColor(), width: process.stdout.columns || Infinity }));

@@ -12,34 +12,30 @@ export interface TrialFilters {
   scenario?: string[];
   verdict?: string[];
   cause?: string[];
+  blame?: string[];
 }
 
-const NAMES = {
-  model: (job: Job) => [job.model.name, job.model.id],
-  arm: (job: Job) => [job.arm.name],
-  prompt: (job: Job) => [job.prompt],
-  scenario: (job: Job) => [scenarioId(job.scenario), job.scenario.name, job.scenario.suite],
-};
-
-/** A name that no trial has is refused, since a typing error would otherwise read as "no failures". */
 export function selectTrials(trials: readonly Trial[], filters: TrialFilters): Trial[] {
-  let kept = [...trials];
-  for (const [key, namesOf] of Object.entries(NAMES)) {
-    const wanted = filters[key as keyof typeof NAMES];
-    if (!wanted) continue;
-    const known = new Set(trials.flatMap(({ recording }) => namesOf(recording.job)));
-    const unknown = wanted.find((name) => !known.has(name));
-    if (unknown !== undefined) {
-      const hint = didYouMean(unknown, known) || ` It has: ${[...known].slice(0, 12).join(", ") || "none"}.`;
-      throw new UserError(`The run has no ${key} named ${unknown}.${hint}`);
-    }
-    kept = kept.filter(({ recording }) => namesOf(recording.job).some((name) => wanted.includes(name)));
-  }
-  const { verdict, cause } = filters;
-  return kept.filter(({ scoring }) => {
-    if (verdict && !verdict.includes(scoring.verdict)) return false;
-    return !cause || causesOf(scoring).some((found) => cause.includes(found));
-  });
+  const jobs = trials.map(({ recording }) => recording.job);
+  return trials.filter(trialFilter(jobs, filters));
+}
+
+/** The test that the filters put to a trial. `jobs` are those of all the trials, and are read only to check names. */
+export function trialFilter(jobs: Iterable<Job>, filters: TrialFilters): (trial: Trial) => boolean {
+  refuseUnknownNames(jobs, filters);
+  return ({ recording, scoring }) =>
+    NAME_FILTERS.every((filter) => allows(filters[filter], NAMES[filter](recording.job))) &&
+    allows(filters.verdict, [scoring.verdict]) &&
+    allows(filters.cause, causesOf(scoring)) &&
+    allows(
+      filters.blame,
+      scoring.rounds.flatMap((round) => round.blame ?? []),
+    );
+}
+
+/** Whether the filters choose trials by how they turned out, which makes their rates no fair sample. */
+export function selectsByResult({ verdict, cause, blame }: TrialFilters): boolean {
+  return Boolean(verdict?.length || cause?.length || blame?.length);
 }
 
 export function findTrial(trials: readonly Trial[], idOrPrefix: string): Trial {
@@ -54,4 +50,36 @@ export function findTrial(trials: readonly Trial[], idOrPrefix: string): Trial {
   if (others.length === 0) return only;
   const some = [only, ...others].slice(0, 8).map(idOf).join("\n  ");
   throw new UserError(`${idOrPrefix} starts ${others.length + 1} trials' ids. Give more of one:\n  ${some}`);
+}
+
+const NAME_FILTERS = ["model", "arm", "prompt", "scenario"] as const;
+
+/** The names by which each filter knows a job. */
+const NAMES = {
+  model: (job: Job) => [job.model.name, job.model.id],
+  arm: (job: Job) => [job.arm.name],
+  prompt: (job: Job) => [job.prompt],
+  scenario: (job: Job) => [scenarioId(job.scenario), job.scenario.name, job.scenario.suite],
+};
+
+function allows(wanted: readonly string[] | undefined, values: readonly string[]): boolean {
+  return wanted === undefined || values.some((value) => wanted.includes(value));
+}
+
+/** A typing error would otherwise read as "no failures". */
+function refuseUnknownNames(jobs: Iterable<Job>, filters: TrialFilters): void {
+  const given = NAME_FILTERS.filter((filter) => filters[filter] !== undefined);
+  if (given.length === 0) return;
+  const knownNames = new Map(given.map((filter) => [filter, new Set<string>()]));
+  for (const job of jobs) {
+    for (const [filter, known] of knownNames) {
+      for (const name of NAMES[filter](job)) known.add(name);
+    }
+  }
+  for (const [filter, known] of knownNames) {
+    const unknown = filters[filter]?.find((name) => !known.has(name));
+    if (unknown === undefined) continue;
+    const hint = didYouMean(unknown, known) || ` It has: ${[...known].slice(0, 12).join(", ") || "none"}.`;
+    throw new UserError(`The run has no ${filter} named ${unknown}.${hint}`);
+  }
 }

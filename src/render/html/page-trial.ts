@@ -1,8 +1,8 @@
-import { type BlockDetail, type RoundDetail, type TrialDetail, trialDetail } from "../../analysis/detail.js";
 import { keptAt } from "../../edit/difference.js";
 import type { Run } from "../../schema/run.js";
 import type { Trial } from "../../schema/scoring.js";
 import { roundFacts, roundTitle } from "../sections/trial.js";
+import { type BlockDetail, type RoundDetail, type TrialDetail, trialDetail } from "../trial/detail.js";
 
 /** `differing` are the lines, counted from 0, that the file's text and SEARCH do not share. */
 export type PageBlock = BlockDetail & { differing: { file: number[]; search: number[] } };

@@ -1,10 +1,10 @@
-import type { RoundDetail, TrialDetail } from "../../analysis/detail.js";
 import { compact, decimal, dollars, duration, modelLabel } from "../../analysis/figures.js";
 import type { Usage } from "../../analysis/rows.js";
 import { count, shorten } from "../../base/plain-text.js";
 import { passes } from "../../schema/scoring.js";
 import { DRIFTS, DROP_REASONS, EFFECTS } from "../../schema/vocabulary.js";
 import { aside, type Cell, type Part, verdictTone } from "../parts.js";
+import type { RoundDetail, TrialDetail } from "../trial/detail.js";
 
 const MOST_CHARACTERS = 6000;
 const MOST_CHECKS = 10;

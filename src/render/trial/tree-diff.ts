@@ -1,6 +1,6 @@
-import type { Blobs } from "../schema/blobs.js";
-import { type Changes, type Tree, treeText } from "../schema/tree.js";
-import { unifiedDiff } from "./patch.js";
+import type { Blobs } from "../../schema/blobs.js";
+import { type Changes, type Tree, treeText } from "../../schema/tree.js";
+import { unifiedDiff } from "../patch.js";
 
 /**
  * The changes as a diff for people to read. Aider rewrites every line end of a CRLF file, which would bury the edit,

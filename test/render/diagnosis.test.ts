@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeBlock } from "../../src/analysis/diagnosis.js";
+import { describeBlock } from "../../src/render/trial/diagnosis.js";
 
 const block = {
   kind: "search-replace",
@@ -75,4 +75,17 @@ test("of a long block it shows the lines around the first difference", () => {
   expect(describeBlock(read, 0, 1)).toMatch(
     /Nearest text, line 19:\n {2}file {4}line 19\n.*line 21\n.*SEARCH {2}line 19\n +line 20\n +line 22/s,
   );
+});
+
+test("it reaches every line that differs, however far apart they are", () => {
+  const lines = Array.from({ length: 40 }, (_, at) => `line ${at + 1}`);
+  const search = lines.with(0, " line 1").with(29, "line thirty").join("\n");
+  const text = describeBlock({ ...block, search, nearest: { line: 1, text: lines.join("\n") } }, 0, 1);
+  expect(text).toMatch(/line 3\n +…\n +line 28\n +line 29\n +line 30\n.*SEARCH.*line thirty/s);
+  expect(text).not.toContain("line 15");
+});
+
+test("an ambiguous block is given with the line of each match", () => {
+  const ambiguous = { ...block, match: "ambiguous", causes: ["ambiguous"], matchLines: [4, 19, 52] };
+  expect(describeBlock(ambiguous, 0, 1)).toBe("src/money.js, block 1 of 1: matches at lines 4, 19, 52 (ambiguous).");
 });

@@ -1,18 +1,18 @@
-import { shellWord } from "../base/plain-text.js";
-import type { ReadBlock } from "../edit/types.js";
-import { PROTOCOL_BY_NAME } from "../model/protocols.js";
-import type { Message } from "../model/types.js";
-import { type Blobs, blobText } from "../schema/blobs.js";
-import type { Block } from "../schema/block.js";
-import type { Round } from "../schema/recording.js";
-import type { Run } from "../schema/run.js";
-import type { Scenario } from "../schema/scenario.js";
-import type { Check, Tally, Trial } from "../schema/scoring.js";
-import { applyChanges, changesBetween } from "../schema/tree.js";
-import { readRound } from "../score/read-round.js";
-import { readScenario } from "../store/scenarios.js";
+import { type RoundRow, type TrialRow, trialRow } from "../../analysis/rows.js";
+import { shellWord } from "../../base/plain-text.js";
+import type { ReadBlock } from "../../edit/types.js";
+import { PROTOCOL_BY_NAME } from "../../model/protocols.js";
+import type { Message } from "../../model/types.js";
+import { type Blobs, blobText } from "../../schema/blobs.js";
+import type { Block } from "../../schema/block.js";
+import type { Round } from "../../schema/recording.js";
+import type { Run } from "../../schema/run.js";
+import type { Scenario } from "../../schema/scenario.js";
+import type { Check, Tally, Trial } from "../../schema/scoring.js";
+import { applyChanges, changesBetween } from "../../schema/tree.js";
+import { readRound } from "../../score/read-round.js";
+import { readScenario } from "../../store/scenarios.js";
 import { describeBlock } from "./diagnosis.js";
-import { type RoundRow, type TrialRow, trialRow } from "./rows.js";
 import { treeDiff } from "./tree-diff.js";
 
 export interface BlockDetail extends Block, Partial<Pick<ReadBlock, "search" | "replace" | "nearest">> {
