@@ -1,30 +1,30 @@
-import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
-import { packagePath } from "../base/package.js";
 import { didYouMean } from "../base/suggest.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Scenario } from "../schema/scenario.js";
-import type { Tree } from "../schema/tree.js";
+import { applyChanges, type Tree } from "../schema/tree.js";
 import type { Location } from "./find.js";
+import { readOverlay, readOverlays, readPart } from "./parts.js";
 import { loadPrompts } from "./prompts.js";
-import { readFolder } from "./read-folder.js";
+import { type Note, readRepository } from "./repository.js";
 import { readSettings, type Settings } from "./settings.js";
 import { testSettings } from "./test-settings.js";
 import { shownPath } from "./user-text.js";
 
 export const SETUP_TIMEOUT = 900;
 
-/** Reads a scenario's folder into plain JSON and blobs. It runs none of the scenario's code. */
-export async function loadScenario(location: Location, blobs: Blobs): Promise<Scenario> {
+/** Reads a scenario's folder into plain JSON and blobs. It runs none of its code. `note` hears of files left out. */
+export async function loadScenario(location: Location, blobs: Blobs, note?: Note): Promise<Scenario> {
   const settings = readSettings(location);
-  const part = (name: string): Promise<Tree> => readPart(join(location.folder, name), blobs);
-  const files = { ...(await readRepository(location, settings, blobs)), ...(await part("start")) };
-  const tests = await part("tests");
-  const reference = await part("reference");
+  const at = (name: string): string => join(location.folder, name);
+  const repository = await readRepository(location, settings, blobs, note);
+  const files = applyChanges(repository, await readPart(at("start"), repository, blobs));
+  const tests = await readOverlay(at("tests"), files, blobs);
+  const reference = await readOverlay(at("reference"), files, blobs);
   if (Object.keys(reference).length === 0) {
     throw new UserError(
-      `${shownPath(join(location.folder, "reference"))} is missing or empty. Put the solved files there.`,
+      `${shownPath(at("reference"))} is missing or empty. Put the solved files there, or their diff in reference.patch.`,
     );
   }
   if (!settings.edit && !settings.prompts) {
@@ -47,26 +47,12 @@ export async function loadScenario(location: Location, blobs: Blobs): Promise<Sc
     setup: setup && { command: setup.command, timeout: setup.timeout ?? SETUP_TIMEOUT },
     tests,
     reference,
-    bugs: await readVariants(join(location.folder, "bugs"), blobs),
-    solutions: await readVariants(join(location.folder, "solutions"), blobs),
+    bugs: await readOverlays(at("bugs"), applyChanges(files, reference), blobs),
+    solutions: await readOverlays(at("solutions"), files, blobs),
     outOfScope: settings.outOfScope ?? [],
     rules: settings.rules ?? {},
     options: settings.options ?? {},
   };
-}
-
-async function readRepository(location: Location, settings: Settings, blobs: Blobs): Promise<Tree> {
-  const { repo } = settings;
-  if (repo === undefined) {
-    if (existsSync(join(location.folder, "start"))) return {};
-    throw settings.problem(["repo"], '"repo" is missing. Add a line such as: repo: ./repo');
-  }
-  const shelves = [...ancestors(location.folder), process.cwd(), packagePath()].map((folder) => join(folder, "repos"));
-  const places = [settings.folderOf("repo"), location.folder, ...shelves].filter(isFolder);
-  const folder = places.map((place) => resolve(place, repo)).find(isFolder);
-  if (folder) return readFolder(folder, blobs);
-  const hint = didYouMean(repo, places.flatMap(foldersIn));
-  throw settings.problem(["repo"], `"repo" names ${repo}, which is no folder beside this file or in repos/.${hint}`);
 }
 
 /** The files that a key names, spelt as the repository spells their accents. */
@@ -91,34 +77,4 @@ function requireWorkingFolder(settings: Settings, tree: Tree): void {
   if (cwd === "." || paths.some((path) => `${path}/`.startsWith(`${cwd}/`))) return;
   const hint = didYouMean(cwd, new Set(paths.map(dirname)));
   throw settings.problem(["test", "cwd"], `"test.cwd" names ${cwd}, which is no folder of the repository.${hint}`);
-}
-
-async function readVariants(folder: string, blobs: Blobs): Promise<Record<string, Tree>> {
-  const variants: Record<string, Tree> = {};
-  for (const name of isFolder(folder) ? foldersIn(refuseLink(folder)) : [])
-    variants[name] = await readPart(join(folder, name), blobs);
-  return variants;
-}
-
-function readPart(folder: string, blobs: Blobs): Promise<Tree> {
-  return readFolder(refuseLink(folder), blobs);
-}
-
-function refuseLink(folder: string): string {
-  if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return folder;
-  throw new UserError(`${shownPath(folder)} is a link. A scenario's folder must hold its own files.`);
-}
-
-function ancestors(folder: string): string[] {
-  return dirname(folder) === folder ? [] : [dirname(folder), ...ancestors(dirname(folder))];
-}
-
-function foldersIn(folder: string): string[] {
-  return readdirSync(folder)
-    .filter((name) => isFolder(join(folder, name)))
-    .sort();
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

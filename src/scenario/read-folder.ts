@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { linkStaysInside } from "../exec/write-tree.js";
@@ -9,22 +9,19 @@ import { shownPath } from "./user-text.js";
 export const MOST_FILES = 20_000;
 export const MOST_BYTES = 200 * 1024 * 1024;
 const LITTER = /^(\.git|\.DS_Store|__pycache__|\.(pytest|mypy|ruff)_cache|\.venv)$/;
+const PRIVATE = /^\.aider|^\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/;
 
-/** Secrets and Aider's own settings, at any depth. They never reach a trial. */
-export function isPrivateFile(path: string): boolean {
-  return path.split("/").some((name) => /^\.aider|^\.env(rc)?$|^\.env\.(?!(example|sample|template)$)/.test(name));
+/** All the files of a folder, byte for byte, outside the folders with a `skipped` name; none if it does not exist. */
+export async function readFolder(folder: string, blobs: Blobs, skipped?: RegExp): Promise<Tree> {
+  return existsSync(folder) ? readFiles(folder, walk(folder, skipped), blobs) : {};
 }
 
-/**
- * The files of a folder, byte for byte; none if it does not exist. Of a git repository, those that git does not ignore;
- * of another folder, those outside the folders with a `skipped` name.
- */
-export async function readFolder(folder: string, blobs: Blobs, skipped?: RegExp): Promise<Tree> {
-  if (!existsSync(folder)) return {};
+/** These files of a folder, byte for byte. Private files, and paths at which there is no file, are passed over. */
+export function readFiles(folder: string, paths: Iterable<string>, blobs: Blobs): Tree {
   const tree: Tree = {};
   let files = 0;
   let bytes = 0;
-  for (const path of existsSync(join(folder, ".git")) ? await gitFiles(folder) : walk(folder, "", skipped)) {
+  for (const path of paths) {
     const file = join(folder, path);
     const stats = isPrivateFile(path) ? undefined : lstatSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile() && !stats?.isSymbolicLink()) continue;
@@ -49,25 +46,24 @@ export async function readFolder(folder: string, blobs: Blobs, skipped?: RegExp)
   return tree;
 }
 
-function* walk(root: string, prefix: string, skipped?: RegExp): Generator<string> {
+/** The paths of a folder's files, without `.git`, caches and venvs. */
+export function* walk(root: string, skipped?: RegExp, prefix = ""): Generator<string> {
   const entries = readdirSync(join(root, prefix), { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   for (const entry of entries) {
+    const path = prefix + entry.name;
     if (LITTER.test(entry.name)) continue;
-    if (!entry.isDirectory()) yield prefix + entry.name;
-    else if (!skipped?.test(entry.name) && !existsSync(join(root, prefix, entry.name, "pyvenv.cfg"))) {
-      yield* walk(root, `${prefix}${entry.name}/`, skipped);
+    if (!entry.isDirectory()) yield path;
+    else if (!skipped?.test(entry.name) && !existsSync(join(root, path, "pyvenv.cfg"))) {
+      yield* walk(root, skipped, `${path}/`);
     }
   }
 }
 
-async function gitFiles(folder: string): Promise<string[]> {
-  const { execa } = await import("execa");
-  const list = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
-  const result = await execa("git", list, { cwd: folder, env, extendEnv: false, reject: false });
-  if (result.failed)
-    throw new UserError(`git cannot list the files of ${shownPath(folder)}: ${result.stderr || result.shortMessage}`);
-  return [...new Set(result.stdout.split("\0"))]
-    .filter((path) => path && !path.split("/").some((name) => LITTER.test(name)))
-    .sort();
+/** Secrets and Aider's own settings, at any depth. They never reach a trial. */
+export function isPrivateFile(path: string): boolean {
+  return path.split("/").some((name) => PRIVATE.test(name));
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -17,11 +17,13 @@ export const testFileSchema = z.strictObject({
   command: text.optional().describe("Run by sh. By default it follows from the names of the hidden tests."),
   report: anyPath
     .refine(
-      (report) => isSafePath(report) && /^(tap|exit-code|.*\.(xml|tap))$/i.test(report),
-      "give tap, exit-code, or the path of a .xml or .tap file.",
+      (report) => isSafePath(report) && /^(auto|tap|exit-code|.*\.(xml|tap))$/i.test(report),
+      "give auto, tap, exit-code, or the path of a .xml or .tap file.",
     )
     .optional()
-    .describe("tap (on standard output), exit-code, or the path of a JUnit .xml or a .tap file."),
+    .describe(
+      "auto (the test runner's own results), tap (on standard output), exit-code, or the path of a JUnit .xml or a .tap file.",
+    ),
   cwd: anyPath
     .refine((cwd) => cwd === "." || isSafePath(cwd), OUTSIDE)
     .optional()
@@ -57,7 +59,7 @@ const prompt = z.strictObject({
 /** A `scenario.yaml`. What it leaves out may come from its suite. */
 export const scenarioFileSchema = z.strictObject({
   description: z.string().optional(),
-  repo: anyPath.optional().describe("A path from this file, or the name of a folder in repos/."),
+  repo: anyPath.optional().describe("A folder: a path from this file, or a name in repos/. Or a .json list of files."),
   task: text.optional().describe("The message to the model."),
   edit: oneOrMany(path).optional().describe("The files that are put in the chat."),
   read: oneOrMany(path).optional().describe("Files of the repository that are shown read-only."),

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative } from "node:path";
 import { UserError } from "../base/errors.js";
+import { decodeText } from "../base/text.js";
 
 const LARGEST_FILE = 1024 * 1024;
 
@@ -12,19 +13,14 @@ export function readUserText(path: string): string {
   if (stats.size > LARGEST_FILE)
     throw new UserError(`${shownPath(path)} is larger than 1 MiB, the limit for settings and documents.`);
   const bytes = readFileSync(path);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.subarray(0, 2).toString("hex")];
-  if (!encoding && (!isUtf8(bytes) || bytes.includes(0))) {
-    const line =
-      bytes
-        .toString()
-        .split("\n")
-        .findIndex((text) => text.includes("\ufffd") || text.includes("\0")) + 1;
-    throw new UserError(`${shownPath(path)}:${line}: this is not UTF-8 text. Save the file as UTF-8.`);
+  const text = decodeText(bytes).replace(/\r+\n|\r/g, "\n");
+  // In valid UTF-8, a replacement character is one that the author wrote.
+  const marks = isUtf8(bytes) ? ["\0"] : ["\0", "\ufffd"];
+  const garbled = text.split("\n").findIndex((line) => marks.some((mark) => line.includes(mark)));
+  if (garbled !== -1) {
+    throw new UserError(`${shownPath(path)}:${garbled + 1}: this is not UTF-8 text. Save the file as UTF-8.`);
   }
-  return new TextDecoder(encoding)
-    .decode(bytes)
-    .replace(/\r+\n|\r/g, "\n")
-    .replace(/^\ufeff+/, "");
+  return text.replace(/^\ufeff+/, "");
 }
 
 /** From the working folder where it lies inside that. */

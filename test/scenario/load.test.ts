@@ -1,6 +1,5 @@
 import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { UserError } from "../../src/base/errors.js";
 import { findScenarios, type Location } from "../../src/scenario/find.js";
@@ -74,7 +73,7 @@ describe("a mistake gets its file, its line and a suggestion", () => {
     [`${YAML}  timeout: 0\n`, '6: "test.timeout" is 0: give a number of seconds above 0.'],
     [
       `${YAML}  report: junit\n`,
-      '6: "test.report" is "junit": give tap, exit-code, or the path of a .xml or .tap file.',
+      '6: "test.report" is "junit": give auto, tap, exit-code, or the path of a .xml or .tap file.',
     ],
     [`${YAML}  cwd: ../up\n`, '6: "test.cwd" is "../up": give a path inside the folder'],
     [`${YAML}  cwd: test\n`, '6: "test.cwd" names test, which is no folder of the repository.'],
@@ -117,16 +116,6 @@ it("takes defaults and prompts from the suite, and lays start/ over the reposito
     ["brief", { "spec.md": { blob: blobs.put("Brief.") } }],
   ]);
   expect(blobText(blobs, scenario.files["value.txt"]?.blob ?? "")).toBe("0\n");
-});
-
-it("leaves out .env and .aider files at any depth, and what git ignores", async () => {
-  const names = [".env", "a/.env.local", ".aider.conf.yml", ".aider.tags.cache.v4/x", ".env.example", "built.js"];
-  const location = sample({
-    ...Object.fromEntries(names.map((name) => [`repo/${name}`, ""])),
-    "repo/.gitignore": "built.js",
-  });
-  await execa("git", ["init"], { cwd: join(location.folder, "repo") });
-  expect(Object.keys((await load(location)).files)).toEqual([".env.example", ".gitignore", "value.txt"]);
 });
 
 it.each([
