@@ -3,7 +3,7 @@ task: Make VAT rates depend on the date of the invoice, as the spec says.
 edit: [ledger/tax.py, ledger/invoices.py]
 read: [ledger/money.py]
 tier: 3
-tags: [python, feature, multi-file, bom, non-ascii]
+tags: [python, feature, multi-file, bom, non-ascii, aider-trap]
 outOfScope:
   - ledger/tax.py#treatment
   - ledger/tax.py#has_valid_vat_id

@@ -3,7 +3,7 @@ task: Add percentiles and the median to the measures, as the spec says.
 edit: [logsift/aggregate.py]
 read: [logsift/records.py]
 tier: 2
-tags: [python, feature, underlines]
+tags: [python, feature, underlines, aider-trap]
 outOfScope:
   - logsift/aggregate.py#order
   - logsift/aggregate.py#top
