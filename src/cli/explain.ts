@@ -2,11 +2,11 @@ import { type Command, Option } from "commander";
 import { UserError } from "../base/errors.js";
 import { plainText } from "../base/plain-text.js";
 import type { SandboxMode } from "../exec/sandbox/sandbox.js";
-import { type Case, type Given, lastCase, savedCase } from "../history/case.js";
-import { type Explanation, explainReply } from "../history/explain.js";
-import { explanationText, extractionSummary } from "../history/explanation-text.js";
-import { repositoryRoot } from "../history/repository.js";
-import { workingFiles } from "../history/working-files.js";
+import { type Case, type Given, lastCase, savedCase } from "../history/explain/case.js";
+import { type Explanation, explainReply } from "../history/explain/explain.js";
+import { explanationText, extractionSummary } from "../history/explain/text.js";
+import { repositoryRoot } from "../history/repository/root.js";
+import { workingFiles } from "../history/repository/working-files.js";
 import { EDIT_FORMATS } from "../schema/vocabulary.js";
 import { duration, formatOption, repeated, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, note, print, printError, printJson, warn } from "./print.js";
@@ -82,7 +82,7 @@ function jsonOf({ blocks, extracted }: Explanation, { basis, last }: Case) {
 }
 
 async function printPatch(explanation: Explanation, { last }: Case, root: string, options: Options): Promise<void> {
-  const { rescuePatch } = await import("../history/rescue.js");
+  const { rescuePatch } = await import("../history/explain/rescue.js");
   const changed = explanation.extracted ?? (options.partial ? explanation.partial : {});
   const { patch, conflicts } = rescuePatch(explanation, changed, last && workingFiles(root));
   if (last) note(last.text);
@@ -104,7 +104,7 @@ async function printPatch(explanation: Explanation, { last }: Case, root: string
 
 async function runTest(explanation: Explanation, { basis }: Case, root: string, command: string, options: Options) {
   const [{ tryOut, tryoutText }, { openSandbox }] = await Promise.all([
-    import("../history/tryout/tryout.js"),
+    import("../history/test-copy/tryout.js"),
     import("./sandbox.js"),
   ]);
   const { timeout, memory } = options;

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { auditLogs } from "../../src/history/audit.js";
+import { auditLogs } from "../../src/history/audit/audit.js";
 import { openLog } from "../../src/tools/aider/logs/open.js";
 import { MONEY, recordSession } from "../history/aider-session.js";
 import { commitAll, fingerprint, git } from "../history/repository.js";
@@ -21,7 +21,8 @@ const CERTAIN = {
 };
 
 const saved = (content: string | Uint8Array) => join(folderWith({ log: content }), "log");
-const audit = (paths: string[], root?: string) => auditLogs({ logs: paths.map(openLog), root });
+const audit = (paths: string[], root?: string) =>
+  auditLogs({ logs: paths.map((path) => openLog(path)), rootOf: () => root });
 
 function copyOfRepo(): string {
   const copy = folderWith();
@@ -55,7 +56,7 @@ describe("audit, on what real Aider wrote", () => {
   test("prints the figures, and claims nothing about logic", async () => {
     const { stdout, exitCode } = await patchbench(["audit", session.history]);
     expect(exitCode).toBe(0);
-    expect(stdout).toContain("21 replies, 19 blocks, 9 failed (47.4%). Lost edits led to 9 retries");
+    expect(stdout).toContain("21 replies, 19 blocks, 9 failed (47.4%), 3 more lost with their reply");
     expect(stdout).toContain("No tests were run");
   });
 

@@ -1,14 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { commitFiles } from "../../src/history/commit-files.js";
-import { explainReply } from "../../src/history/explain.js";
-import type { Source } from "../../src/history/source.js";
-import { workingFiles } from "../../src/history/working-files.js";
+import { explainReply } from "../../src/history/explain/explain.js";
+import { commitFiles } from "../../src/history/repository/commit-files.js";
+import type { FileSource } from "../../src/history/repository/file-source.js";
+import { workingFiles } from "../../src/history/repository/working-files.js";
 import { folderWith } from "../support/folders.js";
 import { block, commitAll, repositoryWith } from "./repository.js";
 
-const explain = (reply: string, source: Source) =>
+const explain = (reply: string, source: FileSource) =>
   explainReply({ reply, cutOff: false, format: "diff", editable: [], readOnly: [] }, source);
 
 test("no path or link leads out of the repository, in the working tree or in a commit", async () => {

@@ -1,6 +1,8 @@
 import type { Chat } from "../../model/types.js";
 import type { AiderReport, Role } from "../../schema/recording.js";
 import type { EditFormat } from "../../schema/vocabulary.js";
+import { hasBreak, isQuoted } from "./logs/chat-layout.js";
+import { editFormatNamed, SAYS } from "./logs/wording.js";
 
 export interface Messages extends Omit<AiderReport, "output"> {
   text: string;
@@ -10,54 +12,63 @@ export interface Messages extends Omit<AiderReport, "output"> {
 
 /** What Aider says in a stretch of its chat history, which starts with its echo of `reply` where there is one. */
 export function readMessages(history: string, reply: string): Messages {
-  // The reply can quote any of Aider's messages. So can the failed blocks that Aider echoes.
-  const echo = echoEnd(history, reply);
-  const text = history
-    .slice(echo)
-    .replace(/^> ?| {2}$/gm, "")
-    .trim();
-  const failure = /^(The LLM did not conform to the edit format|Exception while updating files)/m.exec(text);
-  const own = text.slice(0, failure?.index);
+  // The reply can quote any of Aider's messages. So can the failed blocks that Aider echoes in its report.
+  const text = withoutMarks(history.slice(endOfEcho(history, reply)));
+  const lines = text.split("\n");
+  const own = linesBefore(lines, [SAYS.notConforming, SAYS.exception]);
+  // Lint and test output follow "Applied edit", and may hold tracebacks of the model's code.
+  const beforeChecks = linesBefore(own, [SAYS.applied]);
   return {
     text,
-    reportedFailure:
-      failure !== null || /^Skipping edits to |^Unable to (create|write)|has hit a token limit!$/m.test(own),
-    reportedApplied: /^Applied edit to /m.test(own),
-    mentioned: [...own.matchAll(/^(.+)\nAdd file to the chat\?.* y$/gm)].map(([, path = ""]) => path),
-    // Lint and test output follow "Applied edit", and may hold tracebacks of the model's code.
-    crashed: /^Traceback \(most recent call last\)/m.test(own.split(/^Applied edit to /m)[0] ?? ""),
-    unread: /^litellm\.\w+Error/m.test(own.split(/^Applied edit to /m)[0] ?? ""),
+    reportedFailure: own.length < lines.length || holds(own, [SAYS.skipped, SAYS.unwritable, SAYS.tokenLimit]),
+    reportedApplied: holds(own, [SAYS.applied]),
+    // Aider names the file in the line before its question.
+    mentioned: own.filter((_, at) => SAYS.agreedToAddFile.test(own[at + 1] ?? "")),
+    crashed: holds(beforeChecks, [/^Traceback \(most recent call last\)/]),
+    unread: holds(beforeChecks, [SAYS.clientError]),
   };
 }
 
 /** The role and edit format of a request, given Aider's announcements at its start. */
 export function roleOf(chat: Chat, announcements: string): { role: Role; format: EditFormat } {
-  const announced = (line: RegExp): string => line.exec(announcements)?.[1] ?? "whole";
-  const main = announced(/^> (?:Main model|Model): .* with (\S+) edit format/m);
-  if (main !== "architect") return { role: "coder", format: editFormat(main) };
-  const format = editFormat(announced(/^> Editor model: .* with (\S+) edit format/m));
+  const announced = withoutMarks(announcements)
+    .split("\n")
+    .map((line) => SAYS.model.exec(line))
+    .filter((match) => match !== null);
+  // A model that Aider does not know gets `whole`.
+  const formatOf = (isEditor: boolean): string =>
+    announced.find(([, role]) => (role === "Editor model") === isEditor)?.[3] ?? "whole";
+  if (formatOf(false) !== "architect") return { role: "coder", format: editFormatNamed(formatOf(false)) };
+  const systemPrompt = chat.messages[0]?.content.slice(0, 2000) ?? "";
   return {
-    role: /expert architect/.test(chat.messages[0]?.content.slice(0, 2000) ?? "") ? "architect" : "editor",
-    format,
+    role: systemPrompt.includes("expert architect") ? "architect" : "editor",
+    format: editFormatNamed(formatOf(true)),
   };
 }
 
-/** Aider's variants of a format are written like the format itself. */
-function editFormat(name: string): EditFormat {
-  return (["diff-fenced", "udiff", "whole"] as const).find((format) => name.includes(format)) ?? "diff";
+function withoutMarks(history: string): string {
+  return history.replace(/^> ?| {2}$/gm, "").trim();
 }
 
-function echoEnd(history: string, reply: string): number {
+function holds(lines: readonly string[], messages: readonly RegExp[]): boolean {
+  return linesBefore(lines, messages).length < lines.length;
+}
+
+/** The lines before the first of these messages, or all of them. */
+function linesBefore(lines: readonly string[], messages: readonly RegExp[]): readonly string[] {
+  const at = lines.findIndex((line) => messages.some((message) => message.test(line)));
+  return at === -1 ? lines : lines.slice(0, at);
+}
+
+function endOfEcho(history: string, reply: string): number {
   const echo = reply.trim();
   const at = echo === "" ? -1 : history.indexOf(`${echo}\n\n`);
   if (at !== -1) return at + echo.length;
-  // A continued reply is echoed in pieces, and one that Aider could not encode with gaps. Each line of Aider's own is
-  // quoted and ends in two spaces.
-  return /^(> .*? {2}\n)*$/s.test(history) ? 0 : lastBareLine(history);
-}
-
-function lastBareLine(history: string): number {
-  const usage = history.search(/^> Tokens: \S+ sent|^> Model .* has hit a token limit!/m);
-  const stretch = usage === -1 ? history : history.slice(0, usage);
-  return stretch.lastIndexOf("\n\n") + 1;
+  const lines = history.trimEnd().split("\n");
+  if (isQuoted(lines[0]) && hasBreak(history.slice(0, -1))) return 0;
+  // A continued reply is echoed in pieces, and one that Aider could not encode with gaps. It ends at the last blank
+  // line before the count of tokens.
+  const said = lines.map((line) => (isQuoted(line) ? withoutMarks(line) : ""));
+  const echoed = lines.slice(0, linesBefore(said, [SAYS.tokens, SAYS.tokenLimit]).length);
+  return `${echoed.join("\n")}\n`.lastIndexOf("\n\n") + 1;
 }

@@ -1,77 +1,90 @@
-import type { Commits, Exchange } from "./exchange.js";
+import type { Commits, LoggedReply } from "./logged-reply.js";
 
 const MOST_EARLIER = 3;
-/** Past this, a failed reply does without the commit that may follow it, so that memory stays bounded. */
+/** Past this, a reply does without the commit that may follow it, so that memory stays bounded. */
 const MOST_HELD = { replies: 200, characters: 8_000_000 };
+
+interface HeldReply {
+  reply: LoggedReply;
+  commits: Commits;
+  turn: number;
+}
 
 /** Places replies between the commits of their chat. A reply is held back until the commit after it is known. */
 export class CommitTrail {
   #ids: string[] = [];
   #turn = 0;
-  #committedInTurn = -1;
-  /** Edits were written that no commit holds, so the last commit no longer shows the files. */
-  #isDirty = false;
-  #held: { exchange: Exchange; turn: number; isBehind: boolean }[] = [];
+  #turnOfLastCommit = -1;
+  #hasUncommittedEdits = false;
+  #held: HeldReply[] = [];
   #heldCharacters = 0;
-  #ready: Exchange[] = [];
+  #ready: LoggedReply[] = [];
 
   newTurn(): void {
     this.#turn += 1;
   }
 
-  /** For a reply that Aider has not yet acted on. */
-  now(): Commits {
-    const id = this.#isDirty ? undefined : this.#ids.at(-1);
-    const before = id === undefined ? undefined : { id, isSameTurn: this.#committedInTurn === this.#turn };
-    return { before, earlier: this.#ids.slice(0, -1) };
+  /** The commits before a reply that Aider has not yet acted on. */
+  soFar(): Commits {
+    const hasUncommittedEdits = this.#hasUncommittedEdits;
+    const id = hasUncommittedEdits ? undefined : this.#ids.at(-1);
+    const before = id === undefined ? undefined : { id, isSameTurn: this.#turnOfLastCommit === this.#turn };
+    return { before, earlier: this.#ids.slice(0, -1), hasUncommittedEdits };
   }
 
-  hold(exchange: Exchange): void {
-    this.#held.push({ exchange, turn: this.#turn, isBehind: this.#isDirty });
-    this.#heldCharacters += exchange.reply.length;
-    while (this.#held.length > MOST_HELD.replies || this.#heldCharacters > MOST_HELD.characters) {
-      // The newest is still hearing its verdict.
-      const [oldest] = this.#held.length > 1 ? this.#held.splice(0, 1) : [];
-      if (!oldest) break;
-      this.#heldCharacters -= oldest.exchange.reply.length;
-      this.#ready.push(oldest.exchange);
-    }
+  /** `commits` is the reply's own object, which later commits are written into. */
+  hold(reply: LoggedReply, commits: Commits): void {
+    this.#held.push({ reply, commits, turn: this.#turn });
+    this.#heldCharacters += reply.text.length;
+    // The newest stays, since Aider's verdict on it is still to come.
+    while (this.#held.length > 1 && this.#isFull()) this.#release(1);
   }
 
-  edited(): void {
-    this.#isDirty = true;
+  noteEdit(): void {
+    this.#hasUncommittedEdits = true;
   }
 
-  /** `savesUsersWork`: made before the current reply is applied, of changes that were there when it was written. */
-  committed(id: string, savesUsersWork: boolean): void {
-    const current = this.#held.at(-1);
+  /** `current` is the reply that Aider is acting on, if there is one. */
+  noteCommit(id: string, current: LoggedReply | undefined): void {
     this.moveTo(id);
-    if (savesUsersWork && current) {
-      current.exchange.commits = this.now();
-      current.isBehind = false;
+    for (const { reply, commits, turn } of this.#held) {
+      if (reply === current && reply.outcome === "none") {
+        // Aider saves the user's own changes before it applies the reply, which was written for those very files.
+        Object.assign(commits, this.soFar());
+        continue;
+      }
+      if (reply === current) commits.own ??= id;
+      if (!commits.hasUncommittedEdits) commits.after ??= { id, isSameTurn: turn === this.#turn };
     }
-    for (const { exchange, turn, isBehind } of this.#held) {
-      const isOwn = savesUsersWork && exchange === current?.exchange;
-      if (exchange.commits && !isBehind && !isOwn) exchange.commits.after ??= { id, isSameTurn: turn === this.#turn };
-    }
-    this.#release(current ? 1 : 0);
+    this.#release(this.#held.length - 1);
   }
 
-  /** After `/undo`, too. */
+  /** After a commit, or `/undo`. */
   moveTo(id: string): void {
     this.#ids = [...this.#ids.slice(-MOST_EARLIER), id];
-    this.#committedInTurn = this.#turn;
-    this.#isDirty = false;
+    this.#turnOfLastCommit = this.#turn;
+    this.#hasUncommittedEdits = false;
   }
 
-  /** The replies of which no more will be learnt. With `all`, the chat is over. */
-  finished(all = false): Exchange[] {
-    if (all) this.#release(0);
+  /** The replies of which no more will be learnt. */
+  takeFinished(): LoggedReply[] {
     return this.#ready.splice(0);
   }
 
-  #release(keep: number): void {
-    this.#ready.push(...this.#held.splice(0, this.#held.length - keep).map(({ exchange }) => exchange));
-    this.#heldCharacters = this.#held[0]?.exchange.reply.length ?? 0;
+  /** When the chat is over. */
+  takeAll(): LoggedReply[] {
+    this.#release(this.#held.length);
+    return this.takeFinished();
+  }
+
+  #isFull(): boolean {
+    return this.#held.length > MOST_HELD.replies || this.#heldCharacters > MOST_HELD.characters;
+  }
+
+  #release(count: number): void {
+    for (const { reply } of this.#held.splice(0, count)) {
+      this.#heldCharacters -= reply.text.length;
+      this.#ready.push(reply);
+    }
   }
 }

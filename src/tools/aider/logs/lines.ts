@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { decoderFor } from "../../../base/text.js";
 
 const CHUNK = 64 * 1024;
 /** The rest of a longer line is dropped, so that a file with no line ends is not held whole. */
@@ -9,9 +10,11 @@ const MOST_AHEAD = { lines: 50_000, characters: 8_000_000 };
 export class Lines {
   /** How many have been taken. */
   number = 0;
+  /** The one that was taken last. */
+  last = "";
   readonly #buffer = Buffer.allocUnsafe(CHUNK);
   #file: number | undefined;
-  #decoder: InstanceType<typeof TextDecoder> | undefined;
+  #decoder: ReturnType<typeof decoderFor> | undefined;
   #separator = "\n";
   #ready: string[] = [];
   #at = 0;
@@ -35,11 +38,14 @@ export class Lines {
     if (line === undefined) return undefined;
     this.#at += 1;
     this.number += 1;
+    this.last = line;
     return line;
   }
 
   takeMany(count: number): string[] {
-    return Array.from({ length: count }, () => this.take() ?? "");
+    const taken: string[] = [];
+    while (taken.length < count && this.peek() !== undefined) taken.push(this.take() ?? "");
+    return taken;
   }
 
   /** How far ahead the first line is that passes the test; -1 if none within `most` does. */
@@ -66,7 +72,7 @@ export class Lines {
   #fill(file: number): void {
     const bytes = this.#buffer.subarray(0, readSync(file, this.#buffer));
     if (!this.#decoder) {
-      this.#decoder = new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[bytes.subarray(0, 2).toString("hex")]);
+      this.#decoder = decoderFor(bytes);
       if (bytes.includes("\r") && !bytes.includes("\n")) this.#separator = "\r";
     }
     const lines = this.#decoder.decode(bytes, { stream: bytes.length > 0 }).split(this.#separator);
@@ -76,13 +82,13 @@ export class Lines {
       this.close();
       if (this.#unfinished !== "") lines.push(this.#unfinished);
     }
-    this.#ready = this.#ready.slice(this.#at).concat(lines.map(bare));
+    this.#ready = this.#ready.slice(this.#at).concat(lines.map(withoutLineEndAndBom));
     this.#at = 0;
   }
 }
 
 /** Files that were joined end to end have a BOM in the middle. One that starts a line of code is that code's. */
-function bare(line: string): string {
+function withoutLineEndAndBom(line: string): string {
   let end = line.length;
   while (line.charCodeAt(end - 1) === 13) end -= 1;
   const text = end === line.length ? line : line.slice(0, end);

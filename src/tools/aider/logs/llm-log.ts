@@ -1,7 +1,7 @@
-import { type Exchange, UNKNOWN, withoutReasoning } from "./exchange.js";
 import { readFailure } from "./failure.js";
 import type { Lines } from "./lines.js";
-import { type Message, type Request, readRequest } from "./request.js";
+import { type LlmMessage, type LlmRequest, readRequest } from "./llm-request.js";
+import { type LoggedReply, splitLoggedText, UNKNOWN } from "./logged-reply.js";
 
 export const LOG_HEADER = /^(TO LLM|LLM RESPONSE) (\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)\s*$/;
 
@@ -11,11 +11,13 @@ const MOST_EARLIER = 3;
 const LARGEST_SECTION = 20_000_000;
 
 /** The replies in an `--llm-history-file`. It holds no verdicts: a failure shows as the message of the next request. */
-export function* readLlmLog(lines: Lines): Generator<Exchange> {
-  let request: Request | undefined;
-  let held: Exchange | undefined;
+export function* readLlmLog(lines: Lines): Generator<LoggedReply> {
+  let request: LlmRequest | undefined;
+  /** The last reply, until the next request shows what became of it. */
+  let held: LoggedReply | undefined;
   let earlier: Record<string, string>[] = [];
   let isReflection = false;
+  let message = "";
   for (let line = lines.take(); line !== undefined; line = lines.take()) {
     const [, kind, day, time] = LOG_HEADER.exec(line) ?? [];
     if (!kind) continue;
@@ -23,17 +25,20 @@ export function* readLlmLog(lines: Lines): Generator<Exchange> {
     const messages = takeMessages(lines);
     if (kind === "TO LLM") {
       request = readRequest(messages);
-      if (!held || request.isContinuation) continue;
-      isReflection = hearVerdict(held, request.prompt);
-      yield held;
-      held = undefined;
+      if (request.isContinuation) continue;
+      if (held) {
+        isReflection = noteOutcome(held, request.prompt);
+        yield held;
+        held = undefined;
+      }
+      if (!isReflection) message = request.prompt.join("\n").trim();
       continue;
     }
-    const text = messages.flatMap((message) => message.lines).join("\n");
+    const text = messages.flatMap((each) => each.lines).join("\n");
     // A request that the server refused has an empty response.
     if (text.trim() === "") continue;
     if (held && request?.isContinuation) {
-      held.reply = `${held.reply.slice(0, -1)}${text}\n`;
+      held.text = `${held.text.slice(0, -1)}${text}\n`;
       continue;
     }
     if (held) yield held;
@@ -43,11 +48,14 @@ export function* readLlmLog(lines: Lines): Generator<Exchange> {
       time: `${day} ${time}`,
       model: UNKNOWN,
       format: request?.format ?? UNKNOWN,
-      reply: withoutReasoning(`${text}\n`),
+      ...splitLoggedText(`${text}\n`),
+      message,
       isReflection,
       outcome: "none",
       editable: Object.keys(request?.editable ?? {}),
       readOnly: Object.keys(request?.readOnly ?? {}),
+      created: [],
+      declined: [],
       shown: { files, earlier },
     };
     if (!isSame(files, earlier.at(-1))) earlier = [...earlier.slice(1 - MOST_EARLIER), files];
@@ -56,17 +64,17 @@ export function* readLlmLog(lines: Lines): Generator<Exchange> {
   if (held) yield held;
 }
 
-/** Whether the prompt is Aider's own answer to the reply. */
-function hearVerdict(exchange: Exchange, prompt: readonly string[]): boolean {
-  const failure = readFailure(prompt);
-  if (failure) Object.assign(exchange, { outcome: "failed", failure });
-  else if (prompt[0]?.startsWith("I added these files to the chat")) exchange.outcome = "file-mention";
-  return exchange.outcome !== "none";
+/** Notes what the next prompt says of a reply. Returns whether that prompt is Aider's own answer to it. */
+function noteOutcome(reply: LoggedReply, prompt: readonly string[]): boolean {
+  reply.failure = readFailure(prompt);
+  if (reply.failure) reply.outcome = "failed";
+  else if (prompt[0]?.startsWith("I added these files to the chat")) reply.outcome = "file-mention";
+  return reply.outcome !== "none";
 }
 
-function takeMessages(lines: Lines): Message[] {
-  const messages: Message[] = [];
-  let current: Message | undefined;
+function takeMessages(lines: Lines): LlmMessage[] {
+  const messages: LlmMessage[] = [];
+  let current: LlmMessage | undefined;
   let size = 0;
   for (let line = lines.peek(); line !== undefined && !LOG_HEADER.test(line); line = lines.peek()) {
     lines.take();

@@ -14,9 +14,7 @@ const BLOCK = ["<<<<<<< SEARCH", "old", "=======", "new", ">>>>>>> REPLACE"];
 const REPLY = ["src\\a.py", ...BLOCK].join("\n");
 
 function read(text: string) {
-  const both = [text, text.replace(/ +$/gm, "")].map((log) => [
-    ...openLog(join(folderWith({ log }), "log")).exchanges(),
-  ]);
+  const both = [text, text.replace(/ +$/gm, "")].map((log) => [...openLog(join(folderWith({ log }), "log")).replies()]);
   const [whole = [], stripped = []] = both;
   const essence = ({ line, outcome, usage, failure }: (typeof whole)[number]) => ({ line, outcome, usage, failure });
   expect(stripped.map(essence)).toEqual(whole.map(essence));
@@ -74,14 +72,14 @@ test("the bare lines of a long message of Aider's are no reply", () => {
     said("Attempt to fix lint errors? y"),
     replied("Done."),
   ];
-  expect(read(START + typed("Go") + turn.join("")).map(({ reply }) => reply)).toEqual([`${REPLY}\n`, "Done.\n"]);
+  expect(read(START + typed("Go") + turn.join("")).map(({ text }) => text)).toEqual([`${REPLY}\n`, "Done.\n"]);
 });
 
 test("a block that edits a history does not end the reply", () => {
   const reply = `log.md\n<<<<<<< SEARCH\n\n${said("Applied edit to b.py")}\n${typed("Hello")}=======\n>>>>>>> REPLACE`;
   expect(read(START + typed("Go") + replied(reply) + typed("Next") + replied("Fine."))).toMatchObject([
     { outcome: "none" },
-    { reply: "Fine.\n", isReflection: false },
+    { text: "Fine.\n", isReflection: false },
   ]);
 });
 
@@ -94,12 +92,15 @@ test("a reply is placed after the commit of the user's own changes, and after an
   );
   const undo = typed("/undo") + said("Removed: bbbbbbb Its", "Now at:  aaaaaaa Mine");
   const [first, second] = read(START + typed("Go") + replied(REPLY) + dirty + undo + typed("Again") + replied(REPLY));
-  expect(first?.commits).toMatchObject({ before: { id: "aaaaaaa", isSameTurn: true }, after: { id: "bbbbbbb" } });
-  expect(second?.commits).toMatchObject({ before: { id: "aaaaaaa", isSameTurn: false } });
+  expect(first?.inChat?.commits).toMatchObject({
+    before: { id: "aaaaaaa", isSameTurn: true },
+    after: { id: "bbbbbbb" },
+  });
+  expect(second?.inChat?.commits).toMatchObject({ before: { id: "aaaaaaa", isSameTurn: false } });
 });
 
 test("a commit says nothing of the files once edits have been written and not committed", () => {
   const applied = replied(REPLY) + said("Applied edit to a.py");
   const [, , third] = read(START + typed("Go") + applied + said("Commit aaaaaaa Its") + applied + replied(REPLY));
-  expect(third?.commits?.before).toBeUndefined();
+  expect(third?.inChat?.commits?.before).toBeUndefined();
 });
