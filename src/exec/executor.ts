@@ -6,7 +6,8 @@ import { UserError } from "../base/errors.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Scenario } from "../schema/scenario.js";
 import { type Tree, treeId } from "../schema/tree.js";
-import { type Execution, fillFolder, launch, placesInside } from "./launch.js";
+import { type Execution, fillFolder, launch, placesInside, type RunFiles, runLayout } from "./launch.js";
+import { ReusedFolder } from "./reused-folder.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { removeFolder } from "./sandbox/scratch.js";
 import { type Toolchain, toolchainFor } from "./sandbox/toolchain.js";
@@ -45,7 +46,13 @@ export interface ExecutorOptions {
   /** Whether a scenario's `setup` may run, with the network. True by default. */
   allowSetup?: boolean;
   /** Called when a setup command starts, which can take minutes. */
-  onSetup?: (command: string) => void;
+  onSetup?: (command: string, ended: Promise<unknown>) => void;
+}
+
+/** A run's folder, laid out and lent for one command. */
+interface BorrowedFolder {
+  folder: string;
+  giveBack(): void;
 }
 
 /** The exit code with which a shell reports SIGKILL. */
@@ -59,6 +66,7 @@ export class Executor {
     maxSize: 4 * 1024 * 1024,
     sizeCalculation: ({ stdout, stderr, collected = "" }) => stdout.length + stderr.length + collected.length + 500,
   });
+  readonly #idleFolders: ReusedFolder[] = [];
   readonly #setups: Setups;
   readonly #allowSetup: boolean;
 
@@ -70,8 +78,9 @@ export class Executor {
     this.#allowSetup = allowSetup;
     this.#setups = new Setups(blobs, (order) =>
       this.#queue.add(() => {
-        onSetup?.(order.command);
-        return install(sandbox, blobs, order);
+        const ended = install(sandbox, blobs, order);
+        onSetup?.(order.command, ended);
+        return ended;
       }),
     );
   }
@@ -119,15 +128,11 @@ export class Executor {
     const { files, command, collect, needs = [] } = order;
     const { cwd = "", timeout, memory } = workspace.test;
     const [toolchain, tools] = await Promise.all([this.#toolchain(workspace, command), provideTools(needs)]);
-    const copy = installation && (await this.#setups.borrow(installation));
-    const folder = copy?.folder ?? runFolder();
+    const contents = { files, cwd, home: { ...toolchain.home, ...installation?.home } };
+    const { folder, giveBack } = installation
+      ? await this.#borrowInstalled(installation, contents, collect)
+      : this.#borrowPlain(contents);
     try {
-      const home = { ...toolchain.home, ...installation?.home };
-      copy?.makeRoomFor([
-        ...[...Object.keys(files), posix.join(cwd, collect ?? ".patchbench")].map((path) => `repo/${path}`),
-        ...[...Object.keys(home), ".patchbench"].map((path) => `home/${path}`),
-      ]);
-      fillFolder(folder, { files, cwd, home }, this.blobs);
       // A project that installs packages brings its own way to run TypeScript, unless it uses the bundled runner.
       const compiles = !installation || command.includes("PATCHBENCH_RUNTIME");
       const typescript =
@@ -142,9 +147,38 @@ export class Executor {
         programs: installation?.programs ?? [],
       });
     } finally {
-      if (copy) this.#setups.giveBack(copy);
-      else removeFolder(folder);
+      giveBack();
     }
+  }
+
+  #borrowPlain(contents: RunFiles): BorrowedFolder {
+    const layout = runLayout(contents, this.blobs);
+    const used = this.#idleFolders.pop();
+    const folder = used ?? new ReusedFolder(runFolder());
+    try {
+      folder.hold(layout);
+    } catch (error) {
+      removeFolder(folder.path);
+      // The last run may have left its folder past mending.
+      if (used) return this.#borrowPlain(contents);
+      throw error;
+    }
+    return { folder: folder.path, giveBack: () => this.#idleFolders.push(folder) };
+  }
+
+  async #borrowInstalled(installation: Installation, contents: RunFiles, collect?: string): Promise<BorrowedFolder> {
+    const copy = await this.#setups.borrow(installation);
+    const giveBack = (): void => this.#setups.giveBack(copy);
+    try {
+      const inRepo = [...Object.keys(contents.files), posix.join(contents.cwd, collect ?? ".patchbench")];
+      const inHome = [...Object.keys(contents.home), ".patchbench"];
+      copy.makeRoomFor([...inRepo.map((path) => `repo/${path}`), ...inHome.map((path) => `home/${path}`)]);
+      fillFolder(copy.folder, contents, this.blobs);
+    } catch (error) {
+      giveBack();
+      throw error;
+    }
+    return { folder: copy.folder, giveBack };
   }
 }
 

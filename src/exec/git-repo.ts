@@ -1,50 +1,56 @@
-import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { LRUCache } from "lru-cache";
 import { type SimpleGit, simpleGit } from "simple-git";
 import type { Blobs } from "../schema/blobs.js";
 import { type Tree, treeId } from "../schema/tree.js";
 import { removeFolder, scratchFolder } from "./sandbox/scratch.js";
-import { writeTree } from "./write-tree.js";
-
-/** The contents of a `.git` folder; `null` is a folder. */
-type GitFolder = Array<[path: string, content: Buffer | null]>;
+import { fileEntry, type Layout, treeLayout, writeLayout, writeTree } from "./write-tree.js";
 
 const PACK_FROM_FILES = 200;
 const WHEN = "2000-01-01T00:00:00Z";
 
-// Copying a repository is several times quicker than making one.
-const prepared = new LRUCache<string, GitFolder, { files: Tree; blobs: Blobs }>({
-  maxSize: 64 * 1024 * 1024,
-  max: 64,
-  sizeCalculation: (entries) => entries.reduce((sum, [, content]) => sum + (content?.length ?? 0), 1),
-  fetchMethod: (_key, _stale, { context }) => prepare(context.files, context.blobs),
+/** The `.git` folders that were made, by the id of their tree. Copying one is several times quicker than making it. */
+const gitFolders = new LRUCache<string, Layout, { files: Tree; blobs: Blobs }>({
+  maxSize: 128 * 1024 * 1024,
+  max: 256,
+  sizeCalculation: (layout) =>
+    [...layout.values()].reduce((sum, entry) => sum + (entry.kind === "file" ? entry.content().length : 0), 1),
+  fetchMethod: (_key, _stale, { context }) => makeGitFolder(context.files, context.blobs),
   ignoreFetchAbort: true,
 });
 
-/**
- * Makes a throwaway git repository with `files` committed. The `readOnly` paths are left untracked and excluded:
- * Aider refuses to edit those, while a file that is merely passed with `--read` it edits all the same.
- */
+/** Writes what `gitRepoLayout` gives into an empty folder. */
 export async function writeGitRepo(
   folder: string,
   files: Tree,
   readOnly: readonly string[],
   blobs: Blobs,
 ): Promise<void> {
-  const tracked = Object.fromEntries(Object.entries(files).filter(([path]) => !readOnly.includes(path)));
-  const gitFolder = await prepared.forceFetch(treeId(tracked), { context: { files: tracked, blobs } });
-  mkdirSync(join(folder, ".git", "info"), { recursive: true });
-  for (const [path, content] of gitFolder) {
-    if (content) writeFileSync(join(folder, ".git", path), content);
-    else mkdirSync(join(folder, ".git", path), { recursive: true });
+  writeLayout(folder, await gitRepoLayout(files, readOnly, blobs));
+}
+
+/**
+ * A throwaway git repository with `files` committed. The `readOnly` paths are left untracked and excluded:
+ * Aider refuses to edit those, while a file that is merely passed with `--read` it edits all the same.
+ */
+export async function gitRepoLayout(
+  files: Tree,
+  readOnly: readonly string[],
+  blobs: Blobs,
+  prefix = "",
+): Promise<Layout> {
+  const layout = treeLayout(files, blobs, prefix);
+  const tracked = { ...files };
+  for (const path of readOnly) {
+    delete tracked[path];
+    const entry = layout.get(prefix + path);
+    if (entry?.kind === "file") entry.mode = 0o444;
   }
-  writeFileSync(
-    join(folder, ".git/info/exclude"),
-    readOnly.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}\n`).join(""),
-  );
-  writeTree(folder, files, blobs);
-  for (const path of readOnly) chmodSync(join(folder, path), 0o444);
+  const gitFolder = await gitFolders.forceFetch(treeId(tracked), { context: { files: tracked, blobs } });
+  for (const [path, entry] of gitFolder) layout.set(`${prefix}.git/${path}`, entry);
+  const excluded = readOnly.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}\n`);
+  return layout.set(`${prefix}.git/info/exclude`, fileEntry(excluded.join("")));
 }
 
 /** git in a folder that patchbench made, with none of the user's configuration. */
@@ -78,7 +84,7 @@ export async function initRepo(folder: string): Promise<SimpleGit> {
   return git;
 }
 
-async function prepare(files: Tree, blobs: Blobs): Promise<GitFolder> {
+async function makeGitFolder(files: Tree, blobs: Blobs): Promise<Layout> {
   const folder = scratchFolder("git-");
   try {
     writeTree(folder, files, blobs);
@@ -87,10 +93,12 @@ async function prepare(files: Tree, blobs: Blobs): Promise<GitFolder> {
     await git.raw(["commit", "--allow-empty", "--message", "Start"]);
     if (Object.keys(files).length >= PACK_FROM_FILES) await git.raw(["repack", "-a", "-d"]);
     const root = join(folder, ".git");
-    return readdirSync(root, { recursive: true, withFileTypes: true }).map((entry) => {
-      const path = join(entry.parentPath, entry.name);
-      return [relative(root, path), entry.isFile() ? readFileSync(path) : null];
-    });
+    const layout: Layout = new Map();
+    for (const found of readdirSync(root, { recursive: true, withFileTypes: true })) {
+      const path = join(found.parentPath, found.name);
+      layout.set(relative(root, path), found.isFile() ? fileEntry(readFileSync(path)) : { kind: "folder" });
+    }
+    return layout;
   } finally {
     removeFolder(folder);
   }

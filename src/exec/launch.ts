@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { basename, delimiter, dirname, join } from "node:path";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, delimiter, join, posix } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { redactHostPaths } from "../base/host-paths.js";
 import { packagePath } from "../base/package.js";
 import type { Blobs } from "../schema/blobs.js";
@@ -7,7 +8,7 @@ import type { Tree } from "../schema/tree.js";
 import { type Ended, type Limits, runLimited } from "./sandbox/limited.js";
 import { inPlace, pathInside } from "./sandbox/mounts.js";
 import type { Sandbox } from "./sandbox/types.js";
-import { writeTree } from "./write-tree.js";
+import { fileEntry, type Layout, treeLayout, writeLayout } from "./write-tree.js";
 
 /** Paths of the host are taken out of all its text. */
 export interface Execution extends Ended {
@@ -46,19 +47,25 @@ const SETTINGS = {
   COREPACK_ENABLE_AUTO_PIN: "0",
 };
 
-/** Lays out a run's folder: the files in `repo`, beside `home` and `tmp`. */
-export function fillFolder(
-  folder: string,
-  { files, cwd, home }: { files: Tree; cwd: string; home: Record<string, string> },
-  blobs: Blobs,
-): void {
-  for (const part of ["repo", "home", "tmp"]) mkdirSync(join(folder, part), { recursive: true });
-  writeTree(join(folder, "repo"), files, blobs);
-  mkdirSync(join(folder, "repo", cwd), { recursive: true });
-  for (const [path, text] of Object.entries(home)) {
-    mkdirSync(dirname(join(folder, "home", path)), { recursive: true });
-    writeFileSync(join(folder, "home", path), text);
+/** What a run starts with. */
+export interface RunFiles {
+  files: Tree;
+  cwd: string;
+  home: Record<string, string>;
+}
+
+/** A run's folder: the files in `repo`, beside `home` and `tmp`. */
+export function runLayout({ files, cwd, home }: RunFiles, blobs: Blobs): Layout {
+  const layout = treeLayout(files, blobs, "repo/");
+  for (const path of ["home", "tmp", posix.join("repo", cwd)]) {
+    if (!layout.has(path)) layout.set(path, { kind: "folder" });
   }
+  for (const [path, text] of Object.entries(home)) layout.set(`home/${path}`, fileEntry(text));
+  return layout;
+}
+
+export function fillFolder(folder: string, contents: RunFiles, blobs: Blobs): void {
+  writeLayout(folder, runLayout(contents, blobs));
 }
 
 /** The run's folder and the bundled runners, as the command sees them. */
@@ -70,13 +77,14 @@ export function placesInside(sandbox: Sandbox, folder: string): { root: string; 
 export async function launch(sandbox: Sandbox, folder: string, order: Launch): Promise<Execution> {
   const { root, runtime } = placesInside(sandbox, folder);
   const home = join(root, "home");
+  const tmp = join(root, "tmp");
   const env = {
     ...SETTINGS,
     HOME: home,
-    TMPDIR: join(root, "tmp"),
+    TMPDIR: tmp,
     PATCHBENCH_RUNTIME: runtime,
     // Java takes the home folder from the user's account, not from HOME.
-    MAVEN_OPTS: `-Duser.home=${home}`,
+    MAVEN_OPTS: `-Duser.home=${home} -Djava.io.tmpdir=${tmp}`,
     GRADLE_USER_HOME: join(home, ".gradle"),
     ...order.env,
     PATH: [...order.programs.map((path) => join(root, path)), order.env.PATH].join(delimiter),
@@ -108,7 +116,8 @@ export async function launch(sandbox: Sandbox, folder: string, order: Launch): P
 export function outputOf(execution: Execution): string {
   const why = { time: "The command ran out of time.", output: "The command printed more than 8 MiB." };
   const parts = [execution.stdout, execution.stderr, execution.stopped ? why[execution.stopped] : ""];
-  return parts.flatMap((part) => part.trimEnd() || []).join("\n");
+  // Some runners colour their output whatever NO_COLOR says.
+  return parts.flatMap((part) => stripVTControlCharacters(part).trimEnd() || []).join("\n");
 }
 
 /** The code that ran may have left a link or a pipe in the file's place. */

@@ -1,9 +1,10 @@
 """Starts Aider for one trial after another. Aider's own interpreter runs this, as the sandbox's first process.
 
-  launcher.py warm|cold SOCKET   reads one JSON order a line, and answers each with the exit code
-  launcher.py plain ARGS...      is one cold Aider
+  launcher.py warm|cold SOCKET PORT   reads one JSON order a line, and answers each with the exit code
+  launcher.py plain ARGS...           is one cold Aider
 
-Meanwhile it relays a port of 127.0.0.1 to the proxy's Unix socket, the only way out. It has one thread, to fork safely.
+Meanwhile it relays PORT of 127.0.0.1 to the proxy's Unix socket, the only way out. It has one thread, to fork safely.
+A warm trial is a fork of this process, in which Aider is loaded, and it writes what it learned to a pipe as it ends.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import gc
-import importlib.resources
+import importlib
 import json
 import os
 import select
@@ -21,74 +22,52 @@ import sys
 import traceback
 from typing import NoReturn, TypedDict
 
+import preload
+import remembered
+
 
 class Order(TypedDict):
     args: list[str]
     env: dict[str, str]
     cwd: str
     log: str
+    # Whether to find out which modules the trial loaded.
     learn: bool
 
 
-def serve(warm: bool, proxy: str) -> None:
+def serve(warm: bool, proxy: str, port: int) -> None:
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
+    listener = socket.create_server(("127.0.0.1", port))
     if warm:
-        load_aider()
-    listener = socket.create_server(("127.0.0.1", 0))
-    print(json.dumps({"port": listener.getsockname()[1]}), file=answers)
+        preload.load_aider()
+    print(json.dumps({"ready": True}), file=answers)
     for line in sys.stdin:
-        news, child_news = os.pipe()
+        lessons, trial_end = os.pipe()
         gc.freeze()
         pid = os.fork()
         if pid == 0:
             listener.close()
             answers.close()
-            run_trial(json.loads(line), warm, child_news)
-        os.close(child_news)
-        loaded_late = relay(listener, proxy, news)
+            run_trial(json.loads(line), warm, trial_end)
+        os.close(trial_end)
+        written = relay(listener, proxy, lessons)
         print(json.dumps({"exit": end_trial(pid)}), file=answers)
-        load(loaded_late.split())
+        learn(written)
 
 
-def load_aider() -> None:
-    gc.disable()
-    # Aider parses the same metadata at every start, and compiles the same query for every file of its map. Both
-    # results depend on their text alone, so these two libraries remember them. A fork gets a copy.
-    json5, tree_sitter = importlib.import_module("json5"), importlib.import_module("tree_sitter")
-    vars(json5)["loads"] = functools.cache(json5.loads)
-    vars(tree_sitter)["Query"] = functools.cache(tree_sitter.Query)
-    load(["networkx", "scipy.sparse", "openai.resources.chat"])
-    importlib.import_module("aider.main")
-    importlib.import_module("aider.llm").litellm.token_counter(model="unknown", text="Loads the tokenizer.")
-    json5.loads(importlib.resources.files("aider.resources").joinpath("model-metadata.json").read_text())
-    repomap = importlib.import_module("aider.repomap")
-    for language in ("javascript", "typescript", "python"):
-        with contextlib.suppress(Exception):
-            repomap.Query(repomap.get_language(language), repomap.get_scm_fname(language).read_text())
+def learn(written: str) -> None:
+    """Takes over what a trial loaded and worked out. One that was cold, or was cut short, wrote nothing of use."""
+    try:
+        lessons = json.loads(written)
+    except ValueError:
+        return
+    remembered.keep(lessons["results"])
+    if lessons["loaded"]:
+        preload.load(lessons["loaded"])
 
 
-def loaded() -> set[str]:
-    """The modules that are imported, and the data models, as MODULE:CLASS, whose validators have been built."""
-    names, models = set(sys.modules), [importlib.import_module("pydantic").BaseModel]
-    for model in models:
-        models.extend(model.__subclasses__())
-        if vars(model).get("__pydantic_complete__"):
-            names.add(f"{model.__module__}:{model.__qualname__}")
-    return names
-
-
-def load(names: list[str]) -> None:
-    """What one trial had to load, the next finds loaded."""
-    for name in sorted(names):
-        module, _, model = name.partition(":")
-        with contextlib.suppress(Exception):
-            found = importlib.import_module(module)
-            if model:
-                getattr(found, model).model_rebuild(_parent_namespace_depth=0)
-
-
-def run_trial(order: Order, warm: bool, news: int) -> NoReturn:
+def run_trial(order: Order, warm: bool, lessons: int) -> NoReturn:
     code: object = 1
     try:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -97,14 +76,14 @@ def run_trial(order: Order, warm: bool, news: int) -> NoReturn:
         os.chdir(order["cwd"])
         os.environ.update(order["env"])
         if not warm:
-            os.set_inheritable(news, True)
+            os.set_inheritable(lessons, True)
             os.execv(sys.executable, [sys.executable, __file__, "plain", *order["args"]])
-        before = loaded() if order["learn"] else None
+        before = preload.loaded() if order["learn"] else None
         gc.set_threshold(200_000)
         gc.enable()
         code = run_aider(order["args"])
-        if before is not None:
-            os.write(news, " ".join(loaded() - before).encode())
+        with open(lessons, "w", closefd=False) as pipe:
+            pipe.write(json.dumps({"results": remembered.added, "loaded": before and preload.loaded_since(before)}))
     except SystemExit as stop:
         code = stop.code
     except BaseException:
@@ -139,12 +118,12 @@ def fence(folder: str, event: str, details: tuple[object, ...]) -> None:
             raise OSError(30, "Read-only file system", path)
 
 
-def relay(listener: socket.socket, proxy: str, news: int) -> str:
+def relay(listener: socket.socket, proxy: str, lessons: int) -> str:
     """Passes bytes both ways until the trial closes its pipe, and returns what it wrote there."""
     peers: dict[socket.socket, socket.socket] = {}
     written = b""
     while True:
-        watched: list[int | socket.socket] = [0, news, listener, *peers]
+        watched: list[int | socket.socket] = [0, lessons, listener, *peers]
         ready = select.select(watched, [], [])[0]
         if 0 in ready:  # No order comes during a trial, so patchbench has gone.
             os.killpg(0, signal.SIGKILL)
@@ -158,11 +137,11 @@ def relay(listener: socket.socket, proxy: str, news: int) -> str:
             if source in peers and not forward(source, peers[source]):
                 peers.pop(peers[source]).close()
                 peers.pop(source).close()
-        if news in ready:
-            chunk = os.read(news, 1 << 16)
+        if lessons in ready:
+            chunk = os.read(lessons, 1 << 16)
             written += chunk
             if not chunk:
-                os.close(news)
+                os.close(lessons)
                 for end in peers:
                     end.close()
                 return written.decode()
@@ -192,4 +171,4 @@ if __name__ == "__main__":
     del sys.path[0]  # This file's folder.
     if sys.argv[1] == "plain":
         sys.exit(run_aider(sys.argv[2:]))
-    serve(sys.argv[1] == "warm", sys.argv[2])
+    serve(sys.argv[1] == "warm", sys.argv[2], int(sys.argv[3]))

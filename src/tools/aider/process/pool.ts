@@ -1,5 +1,5 @@
 import { UserError } from "../../../base/errors.js";
-import type { Sandbox } from "../../../exec/sandbox/sandbox.js";
+import type { Sandbox } from "../../../exec/sandbox/types.js";
 import type { Aider } from "../inspect.js";
 import { AiderProcess, LauncherDied } from "./aider-process.js";
 
@@ -15,32 +15,34 @@ export class AiderPool {
     private readonly warn: (message: string) => void,
   ) {}
 
-  async use<Result>(work: (slot: AiderProcess) => Promise<Result>): Promise<Result> {
-    const slot = this.#free.pop() ?? (await this.#start());
+  /** Lends a launcher to `work`. */
+  async use<Result>(work: (launcher: AiderProcess) => Promise<Result>): Promise<Result> {
+    const launcher = this.#free.pop() ?? (await this.#start());
     try {
-      slot.empty();
-      return await work(slot);
+      return await work(launcher);
     } finally {
-      if (slot.alive) this.#free.push(slot);
-      else if (this.#all.delete(slot)) await slot.close();
+      if (launcher.alive) this.#free.push(launcher);
+      else if (this.#all.delete(launcher)) await launcher.close();
     }
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#all].map((slot) => slot.close()));
+    await Promise.all([...this.#all].map((launcher) => launcher.close()));
   }
 
   async #start(): Promise<AiderProcess> {
     const { warm } = this;
     try {
-      const slot = await AiderProcess.start(this.aider, this.sandbox, warm);
-      this.#all.add(slot);
-      return slot;
+      const launcher = await AiderProcess.start(this.aider, this.sandbox, warm);
+      this.#all.add(launcher);
+      return launcher;
     } catch (error) {
       if (!(error instanceof LauncherDied) || error.killed) throw error;
       if (!warm) throw new UserError(`Aider's Python does not start: ${error.message}`);
-      if (this.warm)
+      // Another launcher may have failed, and warned, meanwhile.
+      if (this.warm) {
         this.warn(`Aider cannot be kept loaded (${error.message}). Each trial starts a new process, as with --cold.`);
+      }
       this.warm = false;
       return this.#start();
     }
