@@ -1,0 +1,85 @@
+import { keptAt } from "../../../edit/difference.js";
+
+/** A line that is not blank. */
+interface Line {
+  text: string;
+  /** The index of the line that opens the block in which this one stands, or -1. */
+  opener: number;
+}
+
+const CONTROL =
+  /^[}\s]*(if|else|elif|elsif|for|foreach|while|do|switch|match|case|when|try|catch|except|with|return)\b/;
+const NAMES = [
+  /\b(?:def|fn|fun|function|sub)\s+([\w$.]+)/,
+  /\bfunc\s+(?:\([^)]*\)\s*)?(\w+)/,
+  /([\w$]+)\s*[=:]\s*(?:async\s*)?(?:function\b|(?:\(.*\).*|\w+\s*)=>)/,
+  /([\w$]+)\s*(?:<.*>)?\(.*\).*\{$/,
+  /^\w[\w\s:<>,*&[\]]*\s[*&]*([\w:]+)\s*\(/,
+];
+
+/**
+ * Whether a change removes a function's header and leaves the end of its body behind. A model does that when it
+ * quotes a header only to mark a place, and forgets to put it back:
+ *
+ *     -def total(items):
+ *     +def tax(items):
+ *     +    return 0.2
+ *          return sum(items)
+ *
+ * This still parses. The body may keep its place under a new header with the same name, or under any header with no
+ * new code in between, which is a rename. Blocks are found by indentation, so that it works for any language.
+ */
+export function losesHeader(before: string, after: string): boolean {
+  const old = linesOf(before);
+  const fresh = linesOf(after);
+  const kept = keptAt(old.map(textOf), fresh.map(textOf));
+  const keptLines = new Set(kept);
+  return old.some(({ text }, header) => {
+    const name = kept[header] === -1 ? functionName(text) : undefined;
+    if (name === undefined) return false;
+    const rest = restOfBody(old, kept, header);
+    if (rest === undefined) return false;
+    const restNow = kept[rest] ?? -1;
+    const headerNow = fresh[restNow]?.opener ?? -1;
+    if (headerNow === -1) return true;
+    if (functionName(fresh[headerNow]?.text ?? "") === name) return false;
+    return keptLines.has(headerNow) || restNow - headerNow > rest - header;
+  });
+}
+
+function linesOf(text: string): Line[] {
+  const lines: Line[] = [];
+  const open: Array<{ index: number; depth: number }> = [];
+  for (const line of text.split("\n")) {
+    const depth = line.search(/\S/);
+    if (depth === -1) continue;
+    // A brace on its own line, or the end of a long list of parameters, is still part of the header.
+    const continuesHeader = /^\s*(\{\s*$|\))/.test(line);
+    while (!continuesHeader && (open.at(-1)?.depth ?? -1) >= depth) open.pop();
+    lines.push({ text: line.trimEnd(), opener: open.at(-1)?.index ?? -1 });
+    if (!continuesHeader) open.push({ index: lines.length - 1, depth });
+  }
+  return lines;
+}
+
+function textOf({ text }: Line): string {
+  return text;
+}
+
+function functionName(line: string): string | undefined {
+  const start = line.trim().slice(0, 300);
+  if (CONTROL.test(start)) return undefined;
+  return NAMES.map((pattern) => pattern.exec(start)?.[1]).find(Boolean);
+}
+
+/** The first of the body's statements from which on all of it is kept. */
+function restOfBody(lines: readonly Line[], kept: readonly number[], header: number): number | undefined {
+  let rest: number | undefined;
+  for (let index = header + 1; index < lines.length; index++) {
+    const line = lines[index];
+    if (!line || line.opener < header) break;
+    if (kept[index] === -1) rest = undefined;
+    else if (line.opener === header && /\w/.test(line.text)) rest ??= index;
+  }
+  return rest;
+}
