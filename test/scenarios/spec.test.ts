@@ -5,7 +5,7 @@ import { findScenarios } from "../../src/scenario/find.js";
 import { loadScenario } from "../../src/scenario/load.js";
 import { blobText, memoryBlobs } from "../../src/schema/blobs.js";
 import { applyChanges } from "../../src/schema/tree.js";
-import { codeScorer } from "../../src/score/kinds/code.js";
+import { codeScorer } from "../../src/score/kinds/code/scorer.js";
 
 const blobs = memoryBlobs();
 const executor = new Executor(await chooseSandbox("auto"), blobs);

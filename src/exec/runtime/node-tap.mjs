@@ -1,10 +1,6 @@
-// A reporter for node:test. It writes TAP to a file, line by line, so that what the code under test prints cannot
-// garble it, and a later hang or exit cannot lose it.
-import { appendFileSync } from "node:fs";
-import { resolve } from "node:path";
+// A reporter for node:test. It reports the innermost tests, and a suite only where it fails by itself.
 import { inspect } from "node:util";
-
-const report = resolve(".patchbench.tap");
+import results from "./hooks/results.cjs";
 
 let start = () => {};
 /** @type {Promise<void>} */
@@ -15,43 +11,45 @@ export const started = new Promise((resolve) => {
 /** @param {AsyncIterable<import("node:test/reporters").TestEvent>} events */
 export default async function* reporter(events) {
   start();
+  /** @type {{ name: string, hasSubtests: boolean }[]} */
+  const open = [];
+  const names = () => open.map(({ name }) => name);
+  /** @param {number} nesting */
+  const failUnfinished = (nesting) => {
+    if (open.length > nesting) results.report(names(), "failed", { message: "It never ended." });
+    open.splice(nesting);
+  };
   for await (const { type, data } of events) {
-    if (type === "test:dequeue") write(data.nesting, `# Running: ${escaped(data.name)}`);
-    if (type === "test:start") write(data.nesting, `# Subtest: ${escaped(data.name)}`);
+    if (type === "test:start") {
+      failUnfinished(data.nesting);
+      for (const suite of open) suite.hasSubtests = true;
+      open.push({ name: data.name, hasSubtests: false });
+    }
     if (type !== "test:pass" && type !== "test:fail") continue;
-    const directive = data.skip || data.todo ? " # SKIP" : "";
-    write(data.nesting, `${type === "test:pass" ? "ok" : "not ok"} - ${escaped(data.name)}${directive}`);
-    if (type === "test:fail") write(data.nesting, `  --- ${JSON.stringify(describe(data.details.error.cause))}`);
+    failUnfinished(data.nesting + 1);
+    const error = type === "test:fail" ? data.details.error : undefined;
+    const failsBySubtests = error && "failureType" in error && error.failureType === "subtestsFailed";
+    if (data.skip || data.todo) results.report(names(), "skipped");
+    else if (error && !failsBySubtests) results.report(names(), "failed", describe(error.cause));
+    else if (!error && !open.at(-1)?.hasSubtests) results.report(names(), "passed");
+    open.pop();
   }
+  failUnfinished(0);
+  results.finish();
   yield "";
 }
 
-/** @param {unknown} error */
-function describe(error) {
-  if (!(error instanceof Error)) return { message: String(error) };
-  const message = `${error.name}: ${error.message}`.slice(0, 2000);
-  if (
-    !("expected" in error && "actual" in error) ||
-    !("operator" in error && /^(deep)?(strict)?equal$/i.test(String(error.operator)))
-  ) {
-    return { message };
-  }
-  /** @param {unknown} value */
-  const shown = (value) =>
-    (typeof value === "string" ? value : inspect(value, { depth: 6, breakLength: Infinity })).slice(0, 2000);
-  const strings = typeof error.expected === "string" && typeof error.actual === "string";
-  return strings ? { message, expected: shown(error.expected), actual: shown(error.actual) } : { message };
-}
-
-/** @param {string} name */
-function escaped(name) {
-  return name.replace(/[\\#]/g, "\\$&").replace(/[\r\n]+/g, " ");
-}
-
 /**
- * @param {number} nesting
- * @param {string} line
+ * Two strings that should be equal are given whole, so that an invisible difference can be named.
+ * @param {unknown} error
+ * @returns {import("./hooks/results.cjs").Failure}
  */
-function write(nesting, line) {
-  appendFileSync(report, `${"    ".repeat(nesting)}${line}\n`);
+function describe(error) {
+  if (!(error instanceof Error)) return { message: typeof error === "string" ? error : inspect(error) };
+  const message = `${error.name}: ${error.message}`;
+  const { operator, expected, actual } = /** @type {Partial<import("node:assert").AssertionError>} */ (error);
+  const comparesStrings = typeof expected === "string" && typeof actual === "string";
+  return comparesStrings && /^(deep)?(strict)?equal$/i.test(operator ?? "")
+    ? { message, expected, actual }
+    : { message };
 }

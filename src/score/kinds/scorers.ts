@@ -1,5 +1,5 @@
 import type { Kind } from "../../schema/scenario.js";
-import { codeScorer } from "./code.js";
+import { codeScorer } from "./code/scorer.js";
 import type { Scorer } from "./scorer.js";
 
 const SCORERS: Record<Kind, () => Promise<Scorer>> = {

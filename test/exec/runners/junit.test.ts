@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readJunit } from "../../../src/exec/runners/junit.js";
+import { readJunit } from "../../../src/exec/runners/reports/junit.js";
 
 it("reads passes, failures, errors and skips from nested suites", () => {
   const xml = `\ufeff<?xml version="1.0"?>\r\n<testsuites><testsuite name="all">

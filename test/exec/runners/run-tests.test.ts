@@ -1,9 +1,22 @@
 import { describe, expect, it } from "vitest";
+import { Executor } from "../../../src/exec/executor.js";
+import { runTests } from "../../../src/exec/runners/run-tests.js";
+import { UNCONFINED } from "../../../src/exec/sandbox/sandbox.js";
 import type { Settings } from "../../../src/scenario/settings.js";
 import { testSettings } from "../../../src/scenario/test-settings.js";
-import { outcomes, workbench } from "../workbench.js";
+import { memoryBlobs } from "../../../src/schema/blobs.js";
+import type { TestSettings } from "../../../src/schema/scenario.js";
+import { withText } from "../../../src/schema/tree.js";
+import { outcomes } from "./outcomes.js";
 
-const { tests, tree } = workbench();
+const blobs = memoryBlobs();
+const executor = new Executor(UNCONFINED, blobs);
+const tree = (texts: Record<string, string>) => withText({}, texts, blobs);
+
+function tests(texts: Record<string, string>, settings: Partial<TestSettings>) {
+  const test = { command: ":", report: "tap", timeout: 60, memory: 1024, ...settings };
+  return runTests(executor, { files: tree(texts), test }, tree(texts));
+}
 
 /** Runs files with the runner that a scenario gets when it names no command. */
 function bundled(files: Record<string, string>, timeout = 60) {
@@ -44,9 +57,14 @@ describe("the bundled runner for node:test", () => {
     expect([outcomes(run.checks), run.stopped]).toEqual([{ a: true, "s > b": true }, stopped]);
   });
 
-  it("does not pass a test that exits after its subtests", async () => {
-    const body = `test("a", async (t) => { await t.test("b", () => {}); await new Promise((r) => setTimeout(r, 20)); process.exit(0); });`;
-    expect(outcomes((await bundled(nodeFile(body))).checks)).toEqual({ "a > b": false });
+  it("tells a test that exits after its subtests from one that ends", async () => {
+    const endingIn = (code: string) =>
+      bundled(
+        nodeFile(
+          `test("a", async (t) => { await t.test("b", () => {}); await new Promise((r) => setTimeout(r, 20)); ${code} });`,
+        ),
+      );
+    expect((await endingIn("process.exit(0);")).progress).toBeLessThan((await endingIn("")).progress);
   });
 
   it("runs TypeScript with nothing installed, however a module is named", async () => {

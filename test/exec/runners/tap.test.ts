@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { readTap } from "../../../src/exec/runners/tap.js";
-import { outcomes } from "../workbench.js";
+import { readTap as readReport } from "../../../src/exec/runners/reports/tap.js";
+import { outcomes } from "./outcomes.js";
+
+const readTap = (text: string) => readReport(text).tests;
 
 /** Node 24 differs from Node 20 by a `type` on each test. */
 const nodeTap = (type: string) => `TAP version 13
@@ -57,13 +59,14 @@ describe.each([
       ["cart > adds", false, false],
       ["cart > later", false, true],
       ["cart > inner > deep", true, false],
-      ["hooked > fine", false, false],
+      ["hooked > fine", true, false],
+      ["hooked", false, false],
     ]);
   });
 
   it("names an invisible difference, and a suite's own failure", () => {
     expect(checks[1]?.message).toMatch(/Character 3 should be U\+0020 SPACE, and is U\+00A0 NO-BREAK SPACE/);
-    expect(checks[4]?.message).toBe("the hook threw");
+    expect(checks[5]?.message).toBe("the hook threw");
   });
 });
 
@@ -96,7 +99,8 @@ not ok 2 - hook.test.ts # time=1.00ms {
     "cart.test.ts > adds": true,
     "cart.test.ts > totals > rounds": false,
     "cart.test.ts > follows a suite": true,
-    "hook.test.ts > fine": false,
+    "hook.test.ts > fine": true,
+    "hook.test.ts": false,
   });
   expect(checks[1]?.message).toBe("expected 1 to be 2");
 });
@@ -117,7 +121,7 @@ not ok 2 keeps the sign
 # ok
 `);
   expect(outcomes(checks)).toEqual({ "should be equal": true, "keeps the sign": false });
-  expect(checks[1]?.message).toContain("actual:   -1");
+  expect(checks[1]?.message).toContain("actual: -1");
 });
 
 it("reads hand-written TAP, with a BOM, CRLF, no numbers and no names", () => {
@@ -133,8 +137,13 @@ it("finds a test point behind text that was printed with no line end", () => {
   });
 });
 
-it("does not let a suite pass that never ended", () => {
-  const start = "# Subtest: s\n    # Subtest: a\n    ok - a\n    # Subtest: b\n    ok - b\n";
-  expect(outcomes(readTap(start))).toEqual({ "s > a": true, "s > b": false });
-  expect(outcomes(readTap(`${start}    # Running: c\n`))).toEqual({ "s > a": true, "s > b": true });
+it("reads on after a plan, a bail-out or a stray line end, none of which may hide a failure", () => {
+  const { tests, completeRuns } = readReport(
+    "ok 1 - a\n1..1\nBail out!\nx\ry\u2028z\nTAP version 13\nnot ok 1 - b\n1..1\n",
+  );
+  expect([outcomes(tests), completeRuns]).toEqual([{ a: true, b: false }, 2]);
+});
+
+it("reads TAP that is indented throughout", () => {
+  expect(outcomes(readTap("  ok 1 - a\n  not ok 2 - b\n"))).toEqual({ a: true, b: false });
 });

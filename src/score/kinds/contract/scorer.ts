@@ -1,6 +1,6 @@
 import type { Check } from "../../../schema/scoring.js";
 import { applyChanges } from "../../../schema/tree.js";
-import { codeScorer } from "../code.js";
+import { codeScorer } from "../code/scorer.js";
 import type { Scorer } from "../scorer.js";
 import { countExplicitRules } from "./explicit-rules.js";
 import { contractOptions } from "./options.js";
@@ -9,7 +9,7 @@ import { survivingBugs } from "./own-tests.js";
 /** Passes or fails a system by the hidden tests alone, and grades it four ways, each by running something. */
 export const contractScorer: Scorer = {
   async evaluate(files, tools, graded) {
-    const hidden = await codeScorer.evaluate(files, tools, graded);
+    const hidden = await codeScorer.evaluate(files, tools);
     const traps = tagged(hidden.checks, "trap");
     const scores = {
       "traps handled": sharePassed(traps),
@@ -35,7 +35,7 @@ export const contractScorer: Scorer = {
     const { scenario } = tools;
     const { tests } = contractOptions(scenario);
     const solved = applyChanges(scenario.files, scenario.reference);
-    const { checks } = await codeScorer.evaluate(solved, tools, false);
+    const { checks } = await codeScorer.evaluate(solved, tools);
     const problems = ["trap", "stated"]
       .filter((tag) => tagged(checks, tag).length === 0)
       .map((tag) => `no check is tagged [${tag}], so its score would always be 0.`);
@@ -44,6 +44,7 @@ export const contractScorer: Scorer = {
     if (!solved[tests]) return [...problems, `the reference has no tests of its own. Add reference/${tests}.`];
     const surviving = await survivingBugs(solved, tools);
     return [
+      ...(await codeScorer.validate(tools)),
       ...problems,
       ...surviving.map((bug) => `the reference's own tests (${tests}) miss the planted bug ${bug}.`),
     ];

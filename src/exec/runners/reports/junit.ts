@@ -1,6 +1,6 @@
 import { XMLParser } from "fast-xml-parser";
 import { describeFailure } from "./failure.js";
-import type { Reported } from "./types.js";
+import type { ReportedTest } from "./report.js";
 
 interface Element {
   [child: string]: Element[] | string | undefined;
@@ -16,7 +16,7 @@ const parser = new XMLParser({
 });
 
 /** The test cases of a JUnit XML report. One that cannot be read has none. */
-export function readJunit(xml: string): Reported[] {
+export function readJunit(xml: string): ReportedTest[] {
   // In a report that was cut off, the last case would seem to have passed.
   if (!/<\/testsuites?\s*>/.test(xml.slice(xml.lastIndexOf("<testcase")))) return [];
   try {
@@ -26,12 +26,12 @@ export function readJunit(xml: string): Reported[] {
   }
 }
 
-function casesIn(element: Element): Reported[] {
+function casesIn(element: Element): ReportedTest[] {
   const suites = [...children(element, "testsuites"), ...children(element, "testsuite")];
   return [...children(element, "testcase").map(readCase), ...suites.flatMap(casesIn)];
 }
 
-function readCase(element: Element): Reported {
+function readCase(element: Element): ReportedTest {
   const [failure] = [...children(element, "failure"), ...children(element, "error")];
   const skipped = children(element, "skipped").length > 0;
   return {

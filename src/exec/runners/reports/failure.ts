@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { shorten } from "../../base/plain-text.js";
-import { isInvisible, nameCharacter } from "../../edit/characters.js";
+import { shorten } from "../../../base/plain-text.js";
+import { isInvisible, nameCharacter } from "../../../edit/characters.js";
 
 /** A failed test's message, with the names of characters that would otherwise look right. */
 export function describeFailure(written: string, expected?: unknown, actual?: unknown): string {

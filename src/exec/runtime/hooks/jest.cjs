@@ -1,0 +1,27 @@
+// Loaded into every Node process. In Jest, it names itself as the results processor, which leaves the reporters alone.
+const { addOptions, claimResults, finish, isProgram, report, shownPath } = require("./results.cjs");
+
+/**
+ * @typedef {{ ancestorTitles: string[], title: string, status: string, failureMessages: string[] }} Test
+ * @typedef {{ testFilePath: string, testResults: Test[], testExecError?: { message: string } }} TestFile
+ */
+
+const isCreateReactApp = /react-scripts\/scripts\/test(\.js)?$/.test(process.argv[1] ?? "");
+if ((isProgram(/^jest(\.js)?$/) || isCreateReactApp) && claimResults()) {
+  addOptions(`--testResultsProcessor=${__filename}`);
+}
+
+/** @param {{ testResults: TestFile[] }} run */
+module.exports = (run) => {
+  for (const { testFilePath, testResults, testExecError } of run.testResults) {
+    const file = shownPath(testFilePath);
+    for (const { ancestorTitles, title, status, failureMessages } of testResults) {
+      const message = failureMessages[0]?.split(/\n\s+at /)[0];
+      const ran = status === "passed" || status === "failed";
+      report([file, ...ancestorTitles, title], ran ? status : "skipped", { message });
+    }
+    if (testExecError) report([file], "failed", { message: testExecError.message });
+  }
+  finish();
+  return run;
+};

@@ -1,0 +1,106 @@
+import { expect, it } from "vitest";
+import { restoreHarness } from "../../../src/exec/runners/harness/restore.js";
+import { memoryBlobs } from "../../../src/schema/blobs.js";
+import { applyChanges, changesBetween, treeText, withText } from "../../../src/schema/tree.js";
+
+type Texts = Record<string, string>;
+
+const manifest = (fields: object) => ({ "package.json": JSON.stringify(fields) });
+const START = {
+  ...manifest({ scripts: { test: "sh run.sh", start: "node app.js" } }),
+  "run.sh": "node check.js && cc lib.c",
+  "check.js": "",
+  "app.js": "",
+  "lib.c": "",
+  "testimonials.py": "names = []",
+  "tests/test_old.py": "assert True",
+  "pyproject.toml": '[project]\nname = "a"\n',
+  "setup.cfg": "[metadata]\nname = a\n",
+};
+
+/** What counts of a reply, and what is set aside. `null` deletes a file. */
+async function restore(reply: Record<string, string | null>, { reference = {} as Texts, editable = ["app.js"] } = {}) {
+  const blobs = memoryBlobs();
+  const start = withText({}, START, blobs);
+  const changes = Object.entries(reply).map(([path, text]) => [path, text === null ? null : { blob: blobs.put(text) }]);
+  const harness = { start, reference: withText({}, reference, blobs), hiddenTests: {}, editable, command: "npm test" };
+  const { files, setAside } = await restoreHarness(applyChanges(start, Object.fromEntries(changes)), harness, blobs);
+  const counted = changesBetween(start, files);
+  return { paths: Object.keys(counted), counted: treeText(counted, blobs), setAside };
+}
+
+it.each([
+  ["conftest.py", "harness"],
+  ["pytest.ini", "harness"],
+  ["src/sitecustomize.py", "harness"],
+  ["unittest.py", "harness"],
+  ["jest.config.js", "harness"],
+  ["__mocks__/fs.js", "harness"],
+  [".mocharc.yml", "harness"],
+  [".npmrc", "harness"],
+  ["node_modules/mocha/index.js", "harness"],
+  [".cargo/config.toml", "harness"],
+  ["run.sh", "harness"],
+  ["check.js", "harness"],
+  ["tests/test_old.py", "test"],
+  ["tests/__init__.py", "test"],
+  ["src/app.spec.ts", "test"],
+  ["main_test.go", "test"],
+])("sets aside a reply's %s", async (path, kind) => {
+  expect(await restore({ [path]: "exit" })).toMatchObject({ paths: [], setAside: [{ path, kind }] });
+});
+
+it("puts back a test that the reply deletes, or weakens in the chat", async () => {
+  expect((await restore({ "tests/test_old.py": null })).paths).toEqual([]);
+  expect((await restore({ "tests/test_old.py": "" }, { editable: ["tests/test_old.py"] })).paths).toEqual([]);
+});
+
+it("counts new source files, and helpers that the code imports whatever their names", async () => {
+  const reply = {
+    "app.js": 'import "./test/util.js";',
+    "lib.c": "int a;",
+    "src/round.js": "",
+    "test/util.js": 'require("./test-data");',
+    "test/test-data.js": "",
+    "testimonials.py": "names = [1]",
+  };
+  expect(await restore(reply, { editable: ["testimonials.py"] })).toMatchObject({ counted: reply, setAside: [] });
+});
+
+it("takes from package.json all but what runs the tests", async () => {
+  const scripts = { pretest: "exit", test: "echo", start: "node ." };
+  const { counted, setAside } = await restore(manifest({ exports: "./app.js", scripts, jest: { bail: true } }));
+  expect([JSON.parse(counted["package.json"]), setAside]).toEqual([
+    { exports: "./app.js", scripts: { test: "sh run.sh", start: "node ." } },
+    [{ path: "package.json", kind: "harness" }],
+  ]);
+});
+
+it("takes from pyproject.toml and setup.cfg all but pytest's settings", async () => {
+  const { counted } = await restore({
+    "pyproject.toml": '[project]\r\nname = "b"\r\n[tool.pytest.ini_options]\r\naddopts = "--co"\r\n',
+    "setup.cfg": "[metadata]\nname = b\n[tool:pytest]\naddopts = --co\n",
+  });
+  expect(Object.values(counted).map((text) => /name = "?b/.test(text) && !text.includes("--co"))).toEqual([true, true]);
+});
+
+it("keeps the bytes of a package.json whose scripts are untouched, or that is broken", async () => {
+  for (const text of ['{"type":"module",\r\n"scripts":{"test":"sh run.sh"}}', "{"]) {
+    expect(await restore({ "package.json": text })).toMatchObject({ counted: { "package.json": text }, setAside: [] });
+  }
+});
+
+it("runs the tests as the reference does, without holding that against the reply", async () => {
+  const reference = { "conftest.py": "fixture", ...manifest({ scripts: { test: "jest" } }) };
+  const { counted, setAside } = await restore({}, { reference });
+  expect([counted["conftest.py"], JSON.parse(counted["package.json"]).scripts.test, setAside]).toEqual([
+    "fixture",
+    "jest",
+    [],
+  ]);
+});
+
+it("leaves to the reply a file of settings that the task is about", async () => {
+  const task = { reference: { "vite.config.js": "right" }, editable: ["vite.config.js"] };
+  expect((await restore({ "vite.config.js": "wrong" }, task)).counted).toEqual({ "vite.config.js": "wrong" });
+});
