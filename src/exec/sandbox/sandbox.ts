@@ -1,6 +1,8 @@
 import { UserError } from "../../base/errors.js";
 import { bubblewrap } from "./bubblewrap.js";
+import { landlock } from "./landlock.js";
 import { proveSandbox } from "./proof.js";
+import { seatbelt } from "./seatbelt.js";
 import type { Backend, Sandbox } from "./types.js";
 import { UNCONFINED } from "./unconfined.js";
 
@@ -15,7 +17,7 @@ export interface SandboxNeeds {
 }
 
 /** In order of preference. */
-const BACKENDS: Backend[] = [bubblewrap];
+const BACKENDS: Backend[] = [bubblewrap, landlock, seatbelt];
 
 /**
  * The first sandbox that proves itself on this machine. With none this throws, and names the cause and the fix.

@@ -1,88 +1,94 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { chmodSync, readdirSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
-import { join } from "node:path";
-import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { chooseSandbox, sandboxWarning } from "../../../src/exec/sandbox/sandbox.js";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { bubblewrapFix } from "../../../src/exec/sandbox/bubblewrap.js";
+import { proveSandbox } from "../../../src/exec/sandbox/proof.js";
+import { chooseSandbox, type Sandbox, sandboxWarning, UNCONFINED } from "../../../src/exec/sandbox/sandbox.js";
+import { seatbeltSandbox } from "../../../src/exec/sandbox/seatbelt.js";
 import { folderWith } from "../../support/folders.js";
-import { workbench } from "../workbench.js";
+import { openExecutor } from "../open-executor.js";
 
-afterEach(() => vi.unstubAllEnvs());
+afterEach(() => vi.restoreAllMocks());
 
-const inside = workbench();
-const outside = workbench({});
+const BROKEN: Sandbox = {
+  ...UNCONFINED,
+  startFailure: /^broken: .*\n$/,
+  wrap: () => ["/bin/sh", "-c", "echo 'broken: out of namespaces' >&2; exit 1"],
+};
 
-it("cuts the network", async () => {
-  const server = createServer((socket) => socket.end()).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  const connect = `python3 -c 'import socket; socket.create_connection(("127.0.0.1", ${(server.address() as AddressInfo).port}))'`;
-  expect((await outside.sh(connect)).exitCode).toBe(0);
-  expect((await inside.sh(connect)).stderr).toContain("ConnectionRefusedError");
-});
-
-it("hides the user's files, and lets nothing be written among them", async () => {
-  const own = folderWith({ "notes.txt": "private" });
-  expect((await outside.sh(`cat ${own}/notes.txt`)).stdout).toBe("private");
-  const { stdout } = await inside.sh(
-    `cat ${own}/notes.txt; mkdir -p ${own}; echo mine > ${own}/new; ls ${process.cwd()}/package.json`,
-  );
-  expect([stdout, readdirSync(own)]).toEqual(["", ["notes.txt"]]);
-});
-
-it("shows a toolchain read-only", async () => {
-  const tools = folderWith({ "data.txt": "kept" });
-  vi.stubEnv("PATCHBENCH_TOOLCHAIN", tools);
-  const ended = await inside.sh(`cat ${tools}/data.txt; echo changed > ${tools}/data.txt`);
-  expect([ended.stdout, ended.stderr]).toEqual(["kept", expect.stringContaining("Read-only file system")]);
-});
-
-it("leaves no child, not even one in a session of its own", async () => {
-  const mark = randomUUID();
-  const ended = await inside.sh(`setsid sh -c 'touch up; sleep 600; : ${mark}' & until [ -e up ]; do sleep 0.01; done`);
-  const commandLine = (pid: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8");
-    } catch {
-      return "";
-    }
-  };
-  expect([ended.exitCode, ended.stopped]).toEqual([0, undefined]);
-  expect(readdirSync("/proc").filter((pid) => commandLine(pid).includes(mark))).toEqual([]);
-});
-
-describe.each([
-  ["missing", {}, "is not installed"],
-  [
-    "blocked",
-    { bwrap: "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2\nexit 1\n" },
-    "No permissions",
-  ],
-])("where bubblewrap is %s", (_state, programs, reason) => {
-  const usePath = () => {
-    const bin = folderWith(programs);
-    for (const name of Object.keys(programs)) chmodSync(join(bin, name), 0o755);
-    vi.stubEnv("PATH", bin);
-  };
-
-  it("auto goes on with a warning, and keeps the limits", async () => {
-    usePath();
-    const sandbox = await chooseSandbox("auto");
-    expect(sandboxWarning(sandbox)).toContain(reason);
-    const ended = await workbench(sandbox).sh("ulimit -d; sleep 600", {}, { memory: 64, timeout: 0.5 });
-    expect([ended.stdout, ended.stopped]).toEqual(["65536\n", "time"]);
+describe("the proof", () => {
+  it("fails a sandbox that confines nothing", async () => {
+    expect(await proveSandbox(UNCONFINED)).toBe("A command in it could read a file outside.");
   });
 
-  it("required refuses, and off does not warn", async () => {
-    usePath();
-    await expect(chooseSandbox("required")).rejects.toThrow(reason);
-    expect(sandboxWarning(await chooseSandbox("off"))).toBeUndefined();
+  it("fails a sandbox that does not start, with its reason", async () => {
+    expect(await proveSandbox(BROKEN)).toContain("out of namespaces");
+  });
+
+  it("fails a sandbox that runs nothing, though nothing escapes it", async () => {
+    expect(await proveSandbox({ ...UNCONFINED, wrap: () => ["/bin/sh", "-c", ":"] })).toContain("does not run");
   });
 });
 
 it("does not blame the code when the sandbox fails to start", async () => {
-  const bubblewrap = join(folderWith({ bwrap: "#!/bin/sh\necho 'bwrap: out of namespaces' >&2\nexit 1\n" }), "bwrap");
-  chmodSync(bubblewrap, 0o755);
-  await expect(workbench({ bubblewrap }).sh("true")).rejects.toThrow("The sandbox did not start");
+  await expect(openExecutor(BROKEN).sh("true")).rejects.toThrow("The sandbox did not start");
+});
+
+describe("on a system with no sandbox", () => {
+  const pretend = () => vi.spyOn(process, "platform", "get").mockReturnValue("aix");
+
+  it.each(["auto", "required"] as const)("%s refuses, and names the way out", async (mode) => {
+    pretend();
+    await expect(chooseSandbox(mode)).rejects.toThrow(/none for aix[\s\S]*--sandbox off/);
+  });
+
+  it("only auto lets bundled code run, with a warning", async () => {
+    pretend();
+    const sandbox = await chooseSandbox("auto", { onlyBundledCode: true });
+    expect([sandbox.confines, sandboxWarning(sandbox)]).toEqual([false, expect.stringContaining("none for aix")]);
+    await expect(chooseSandbox("required", { onlyBundledCode: true })).rejects.toThrow("No sandbox works here");
+  });
+
+  it("off runs code without a word", async () => {
+    pretend();
+    expect(sandboxWarning(await chooseSandbox("off"))).toBeUndefined();
+  });
+});
+
+it.each([
+  ["Ubuntu 24.04", { "/proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1" }, "AppArmor"],
+  ["Docker", { "/.dockerenv": "" }, "--security-opt"],
+  ["a hardened Debian", { "/proc/sys/kernel/unprivileged_userns_clone": "0" }, "unprivileged_userns_clone=1"],
+])("the fix for a blocked bubblewrap on %s is that system's, and not to install it", (_system, files, fix) => {
+  const advice = bubblewrapFix("No permissions.", (path) => files[path]);
+  expect(advice).toContain(fix);
+  expect(advice).not.toContain("Install");
+});
+
+describe("Seatbelt's profile", async () => {
+  const sandbox = await seatbeltSandbox();
+  const own = folderWith();
+  const tools = `${folderWith({ "it's $here/tool": "" })}/it's $here`;
+  const view = { writable: [{ host: own, inside: "/trial" }], readOnly: [{ host: tools, inside: tools }], cwd: own };
+  const profileFor = (changes = {}) => sandbox.wrap({ ...view, ...changes }, ["/bin/sh"])[2] ?? "";
+  const rule = (start: string) =>
+    profileFor()
+      .split("\n(")
+      .find((text) => text.startsWith(`${start}\n`));
+
+  it("denies all reads, and then allows the view's", () => {
+    expect(rule("deny file-read*")).toContain('(subpath "/")');
+    expect(rule("allow file-read*")).toContain(`(subpath "${tools}")`);
+  });
+
+  it("allows writes to the run's own folder, and not to the toolchain", () => {
+    expect(rule("allow file-write*")).toContain(`(subpath "${own}")`);
+    expect(rule("allow file-write*")).not.toContain(tools);
+  });
+
+  it("opens no address for tests, one port for Aider, and the network for a setup", () => {
+    expect(profileFor()).not.toMatch(/remote ip|allow network\*/);
+    expect(profileFor({ relay: { port: 4567, sockets: own } }).match(/remote ip .*"/g)).toEqual([
+      'remote ip "localhost:4567"',
+    ]);
+    expect(profileFor({ network: true })).toContain("(allow network*)");
+  });
 });

@@ -38,6 +38,7 @@ export interface Surroundings {
   trial: string;
   python: string;
   scripts: string;
+  repairScripts: string;
   sockets: string;
   /** The name that stands for each of the host's paths in records. */
   shownAs: Record<string, string>;
@@ -48,6 +49,7 @@ export function surroundingsOf(aider: Aider, sandbox: Sandbox, host: HostSide): 
   const trial = { host: join(host.root, "trial"), inside: "/trial" };
   const tmp = { host: join(host.root, "tmp"), inside: "/tmp" };
   const scripts = { host: packagePath("src/tools/aider/process"), inside: "/patchbench" };
+  const repair = { host: packagePath("src/tools/aider/repair"), inside: "/patchbench-repair" };
   const sockets = { host: host.sockets, inside: "/run/patchbench" };
   const environment = aider.environment === undefined ? undefined : { host: aider.environment, inside: "/aider" };
   const programs = inPlace(outsideSystem([...aider.folders, ...host.toolchain.mounts]));
@@ -55,7 +57,7 @@ export function surroundingsOf(aider: Aider, sandbox: Sandbox, host: HostSide): 
 
   const view = {
     writable: [trial, tmp],
-    readOnly: [...programs, scripts, sockets],
+    readOnly: [...programs, scripts, repair, sockets],
     cwd,
     relay: { port: host.port, sockets: host.sockets },
     init: true,
@@ -69,6 +71,7 @@ export function surroundingsOf(aider: Aider, sandbox: Sandbox, host: HostSide): 
   const shownAs = Object.fromEntries(outsideSystem(aider.folders).map((folder) => [folder, "/python"]));
   shownAs[trial.host] = trial.inside;
   shownAs[scripts.host] = scripts.inside;
+  shownAs[repair.host] = repair.inside;
   if (!sandbox.confines) env.PATCHBENCH_FENCE = host.root;
 
   let { python } = aider;
@@ -86,6 +89,7 @@ export function surroundingsOf(aider: Aider, sandbox: Sandbox, host: HostSide): 
     trial: cwd,
     python,
     scripts: pathInside(sandbox, scripts),
+    repairScripts: pathInside(sandbox, repair),
     sockets: pathInside(sandbox, sockets),
     shownAs,
   };

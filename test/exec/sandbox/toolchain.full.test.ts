@@ -4,7 +4,8 @@ import { execa } from "execa";
 import { afterEach, expect, it, vi } from "vitest";
 import { packagePath } from "../../../src/base/package.js";
 import { folderWith, writeFiles } from "../../support/folders.js";
-import { workbench } from "../workbench.js";
+import { openExecutor } from "../open-executor.js";
+import { BUBBLEWRAP } from "../sandboxes.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -31,7 +32,10 @@ function homeWith(files: Record<string, string>, path: string[], home = folderWi
 
 /** What the command prints, followed by every secret that it can find in the home folder. */
 async function seen(command: string, files: Record<string, string> = {}): Promise<string> {
-  const { stdout, stderr } = await workbench().sh(`${command}; grep -rhs secret ${process.env.HOME}`, files);
+  const { stdout, stderr } = await openExecutor(BUBBLEWRAP).sh(
+    `${command}; grep -rhs secret ${process.env.HOME}`,
+    files,
+  );
   return (stdout + stderr).trim();
 }
 
@@ -152,7 +156,7 @@ it("runs programs that scripts call, and shows nothing else of ~/bin or of a pro
 
 it("does not show a program because the model's code names it", async () => {
   homeWith({ "bin/deploy": script("echo ran") }, ["bin"]);
-  const { run, workspace } = workbench();
+  const { run, workspace } = openExecutor(BUBBLEWRAP);
   const ended = await run(workspace({ "check.sh": ":" }), "sh check.sh", { "check.sh": "deploy" });
   expect(ended.stderr).toMatch(/deploy: .*not found/);
 });
