@@ -1,0 +1,54 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { packagePath } from "../../../base/package.js";
+import { answerHook, hookVariables, START_SCRIPT } from "./hook.js";
+import { warmUp } from "./warm-up.js";
+
+/** How long a person's reply may wait for the repair. */
+const SECONDS = 3;
+
+/**
+ * Runs Aider in this terminal, with the repair, and returns its exit code. `python` is Aider's interpreter.
+ * Aider gets the user's folder and environment, and talks to its models itself.
+ */
+export async function runRepairingAider(python: string, args: readonly string[]): Promise<number> {
+  const folder = packagePath("src/tools/aider/repair");
+  const { server, address } = await listenForHook();
+  const aider = spawn(python, [join(folder, START_SCRIPT), ...args], {
+    stdio: "inherit",
+    env: { ...process.env, ...hookVariables(address, folder, SECONDS) },
+  });
+  // The terminal sends the signals of its keys to Aider too, and what they mean is Aider's business.
+  for (const signal of ["SIGINT", "SIGQUIT"]) process.removeAllListeners(signal).on(signal, () => {});
+  for (const signal of ["SIGTERM", "SIGHUP"] as const)
+    process.removeAllListeners(signal).on(signal, () => aider.kill(signal));
+  try {
+    const [[code, signal]] = await Promise.all([once(aider, "exit"), warmUp()]);
+    return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+  } finally {
+    server.close();
+    server.closeAllConnections();
+  }
+}
+
+/** On loopback, under a path that only this Aider is told. */
+export async function listenForHook(): Promise<{ server: Server; address: string }> {
+  const prefix = `/${randomBytes(16).toString("hex")}`;
+  const server = createServer((request, response) => {
+    if (request.url !== `${prefix}/repair`) return void response.writeHead(404).end();
+    buffer(request)
+      .then(answerHook)
+      .then(
+        (answer) => response.end(answer),
+        () => response.destroy(),
+      );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { server, address: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}` };
+}
