@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { build } from "esbuild";
 import { buildReport, type Report } from "../../analysis/report.js";
 import { packagePath } from "../../base/package.js";
-import type { Run } from "../../schema/run.js";
+import type { RunSource } from "../../schema/run.js";
 import { type Markup, markup } from "../markup.js";
 import { details } from "../sections/details.js";
 import { describeRun } from "../sections/summary.js";
@@ -17,10 +17,11 @@ const CLIENT = packagePath("src/render/html/client");
 
 /** The report as one page that needs no other file and no network. */
 export async function htmlReport(
-  run: Run,
-  report: Report = buildReport(run),
+  source: RunSource,
+  report: Report = buildReport({ ...source, trials: [...source.trials] }),
   limits: DetailLimits = DETAIL_LIMITS,
 ): Promise<string> {
+  const run = { ...source, trials: [...source.trials] };
   const [script, style, { index, store }] = await Promise.all([
     bundle("main.mjs"),
     bundle("page.css"),
