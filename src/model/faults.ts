@@ -85,11 +85,9 @@ function faultOfRefusal(refusal: Refusal, endpoint: Endpoint, model: string): Fa
     );
   }
   if (/requires more system memory|out of memory/i.test(text)) {
-    return { message: `${said} Lower --context, or choose a smaller model.`, retry: true, lasting: true };
+    return { message: `${said} Lower --context, or choose a smaller model.`, retry: true, lasting: false };
   }
-  // A gateway answers 502 to 504 for a server behind it that is down.
-  const down = status >= 502 && status <= 504;
-  return { message: said, retry: status >= 500 || [408, 409, 425, 429].includes(status), lasting: down };
+  return { message: said, retry: status >= 500 || [408, 409, 425, 429].includes(status), lasting: false };
 }
 
 function final(message: string): Fault {

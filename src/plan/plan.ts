@@ -42,6 +42,8 @@ export function stockModel(id: string): Model {
 /** `others` are further names that the user may have meant. */
 export function stockArm(name: string, others: readonly string[] = []): Arm {
   if (name === "raw") return { name, tool: "raw", documents: {} };
+  const repaired = AIDER_FORMATS.find((each) => name === `aider:${each}+repair`);
+  if (repaired) return { ...stockArm(`aider:${repaired}`), name, repair: true } as Arm;
   const format = AIDER_FORMATS.find((each) => name === `aider:${each}`);
   if (format) return { name, tool: "aider", format, args: [], config: {}, modelSettings: [], documents: {} };
   const choices = [...STOCK_ARMS, ...others];

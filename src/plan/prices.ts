@@ -10,7 +10,7 @@ import type { Logger, RunRequest } from "./request.js";
 
 /** Gives hosted models the prices that Aider's list has for them, and sees that `--max-cost` can be kept. */
 export async function withPrices(
-  plan: Plan,
+  plan: Pick<Plan, "models" | "arms">,
   request: RunRequest,
   endpointOf: (model: Model) => Endpoint,
   aider: Aider | undefined,

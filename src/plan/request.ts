@@ -44,8 +44,4 @@ export interface RunRequest {
   queue?: string;
 }
 
-/** Where a run's messages go. */
-export interface Logger {
-  note(message: string): void;
-  warn(message: string): void;
-}
+export type { Logger } from "../base/logger.js";

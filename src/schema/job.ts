@@ -22,7 +22,19 @@ export const modelSchema = z.object({
 });
 export type Model = z.infer<typeof modelSchema>;
 
-export const AIDER_FORMATS = ["diff", "diff-fenced", "udiff", "whole", "architect", "auto"] as const;
+export const AIDER_FORMATS = [
+  "diff",
+  "diff-fenced",
+  "udiff",
+  "udiff-simple",
+  "patch",
+  "whole",
+  "editor-diff",
+  "editor-diff-fenced",
+  "editor-whole",
+  "architect",
+  "auto",
+] as const;
 
 const aiderArmSchema = z.object({
   name: z.string(),
@@ -34,6 +46,8 @@ const aiderArmSchema = z.object({
   /** What is kept of the user's `.aider.model.settings.yml`. */
   modelSettings: z.array(settings),
   editorModel: modelSchema.optional(),
+  /** Whether patchbench's repair runs inside Aider. */
+  repair: z.boolean().optional(),
   /** Documents that only this arm reads. */
   documents: treeSchema,
 });
@@ -71,6 +85,16 @@ export function isBaseline(arm: Pick<Arm, "tool">): boolean {
 /** The edit format that an arm asks for. The baseline has none. */
 export function formatOf(arm: Arm): string | undefined {
   return "format" in arm ? arm.format : undefined;
+}
+
+/** Whether the arm mends lost edits before Aider gives up on them. */
+export function repairs(arm: Arm): boolean {
+  return "repair" in arm && arm.repair === true;
+}
+
+/** The model that answers a trial's requests in this role. */
+export function modelFor({ model, arm }: Pick<Job, "model" | "arm">, role: string): Model {
+  return (role === "editor" && editorModelOf(arm)) || model;
 }
 
 /** The model that writes the edits for an architect, where it is not the trial's own. */

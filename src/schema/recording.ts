@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { importedSchema } from "./imported.js";
 import { jobSchema } from "./job.js";
 import { blobIdSchema, changesSchema, pathSchema, treeSchema } from "./tree.js";
 import { EDIT_FORMATS } from "./vocabulary.js";
@@ -86,10 +87,14 @@ export const recordingSchema = z.object({
   startedAt: z.string(),
   ms: z.number(),
   sandboxed: z.boolean(),
+  /** The sandbox's name. Format 1 knew only bubblewrap, and has none. */
+  sandbox: z.string().optional(),
   aiderVersion: z.string().optional(),
   rounds: z.array(roundSchema),
   /** Changes to the scenario's starting files. */
   final: changesSchema,
   error: failureSchema.optional(),
+  /** Set where the replies come from a benchmark's logs. */
+  imported: importedSchema.optional(),
 });
 export type Recording = z.infer<typeof recordingSchema>;

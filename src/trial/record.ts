@@ -1,72 +1,89 @@
 import { isDiskFull, messageOf, UserError, withoutPaths } from "../base/errors.js";
 import { EndpointError } from "../model/types.js";
-import type { Job } from "../schema/job.js";
+import { isBaseline, type Job } from "../schema/job.js";
+import type { Journal } from "../schema/journal.js";
 import type { Exchange, Failure, Recording } from "../schema/recording.js";
 import { applyChanges, changesBetween, type Tree } from "../schema/tree.js";
-import { LauncherDied } from "../tools/aider/process/aider-process.js";
-import { AiderFailed, aiderTurn } from "../tools/aider/turn.js";
+import type { ScoringTools } from "../score/kinds/scorer.js";
+import type { AiderPool } from "../tools/aider/process/pool.js";
+import { preparedAider } from "../tools/aider/tool.js";
 import { rawTurn } from "../tools/raw/turn.js";
+import { type PreparedTool, ToolFailed, type Turn } from "../tools/tool.js";
 import { Recorder } from "./recorder.js";
 import { NoMoreReplies, recordedSource, type TrialSource } from "./source.js";
 import { takeSteps } from "./steps.js";
-import type { TrialTools } from "./turn.js";
 
-/** The replies that a trial has already had, and what is told of each new one. */
-export interface Journal {
-  earlier: readonly Exchange[];
-  add(exchange: Exchange, index: number, cost: number | null): void;
+export type { Journal };
+
+/** What a trial is run with. */
+export interface TrialContext extends ScoringTools {
+  tool: PreparedTool;
+  signal: AbortSignal;
+  journal?: Journal;
 }
 
 const MOST_RESTARTS = 2;
 
-/** Runs one trial and writes down what happens. A failure of the endpoint or of Aider is part of the recording. */
-export async function record(job: Job, source: TrialSource, tools: TrialTools, journal?: Journal): Promise<Recording> {
-  const { scenario, blobs, executor, pool, signal } = tools;
+/** Runs one trial and writes down what happens. A failure of the endpoint or of the tool is part of the recording. */
+export async function recordTrial(job: Job, source: TrialSource, context: TrialContext): Promise<Recording> {
+  const { scenario, blobs, executor, tool, signal, journal } = context;
   const started = Date.now();
   const replies = [...(journal?.earlier ?? [])];
-  const takeTurn = job.arm.tool === "aider" ? aiderTurn : rawTurn;
+  const keepReply = (exchange: Exchange, index: number, cost: number | null): void => {
+    if (index < replies.length) return;
+    replies.push(exchange);
+    journal?.add(exchange, index, cost);
+  };
   for (let restarts = 0; ; restarts += 1) {
-    const recorder = new Recorder(
-      job,
-      scenario,
-      blobs,
-      recordedSource(replies, blobs, source),
-      (exchange, index, cost) => {
-        if (index < replies.length) return;
-        replies.push(exchange);
-        journal?.add(exchange, index, cost);
-      },
-    );
-    const asTheyStand = (error: unknown): Tree => {
-      if (error instanceof NoMoreReplies) return applyChanges(scenario.files, recorder.latest?.after ?? {});
-      throw error;
-    };
+    const recorder = new Recorder(job, scenario, blobs, recordedSource(replies, blobs, source), keepReply);
     let ending: Pick<Recording, "final" | "error">;
     try {
-      const files = await takeSteps(job, (turn) => takeTurn(turn, recorder, tools).catch(asTheyStand), tools);
+      const files = await takeSteps(job, (turn) => takeTurn(turn, recorder, context), context);
       ending = { final: changesBetween(scenario.files, files) };
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof LauncherDied && restarts < MOST_RESTARTS) continue;
+      if (error instanceof ToolFailed && error.restartable && restarts < MOST_RESTARTS) continue;
       ending = { final: recorder.latest?.after ?? {}, error: failureOf(error) };
     }
-    const aiderVersion = job.arm.tool === "aider" ? pool?.aider.version : undefined;
-    const timing = { startedAt: new Date(started).toISOString(), ms: Date.now() - started };
     return {
       job,
-      ...timing,
-      sandboxed: executor.sandbox.bubblewrap !== undefined,
-      aiderVersion,
+      startedAt: new Date(started).toISOString(),
+      ms: Date.now() - started,
+      sandboxed: executor.sandbox.confines,
+      sandbox: executor.sandbox.name,
+      aiderVersion: tool.version,
       rounds: recorder.rounds,
       ...ending,
     };
   }
 }
 
+/** A turn that runs out of recorded replies ends with the files as they stand. */
+async function takeTurn(turn: Turn, recorder: Recorder, context: TrialContext): Promise<Tree> {
+  try {
+    return await context.tool.takeTurn(turn, { ...context, recorder });
+  } catch (error) {
+    if (error instanceof NoMoreReplies) return applyChanges(context.scenario.files, recorder.latest?.after ?? {});
+    throw error;
+  }
+}
+
 /** What would fail every other trial too, such as a full disk, is thrown again. */
 function failureOf(error: unknown): Failure {
   if (error instanceof EndpointError) return { source: "endpoint", message: error.message };
-  if (error instanceof AiderFailed || error instanceof LauncherDied) return { source: "aider", message: error.message };
+  if (error instanceof ToolFailed) return { source: "aider", message: error.message };
   if (error instanceof UserError || isDiskFull(error)) throw error;
   return { source: "patchbench", message: withoutPaths(messageOf(error)) };
+}
+
+/** @deprecated Use `recordTrial`. */
+export function record(
+  job: Job,
+  source: TrialSource,
+  context: ScoringTools & { pool?: AiderPool; signal: AbortSignal },
+  journal?: Journal,
+): Promise<Recording> {
+  const { pool } = context;
+  const tool = pool && !isBaseline(job.arm) ? preparedAider(pool) : { takeTurn: rawTurn, close: async () => {} };
+  return recordTrial(job, source, { ...context, tool, journal });
 }

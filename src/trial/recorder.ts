@@ -1,37 +1,24 @@
 import { promptWasCut } from "../model/prompt-cut.js";
 import { PROTOCOL_BY_NAME } from "../model/protocols.js";
-import type { Reply, WireRequest, WireResponse } from "../model/types.js";
+import { EndpointError, type Reply, type WireResponse } from "../model/types.js";
 import type { Blobs } from "../schema/blobs.js";
-import type { Job, Model } from "../schema/job.js";
+import { type Job, type Model, modelFor } from "../schema/job.js";
 import type { AiderReport, Exchange, Round } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
 import type { Scenario } from "../schema/scenario.js";
 import { changesBetween, type Tree } from "../schema/tree.js";
-import type { TrialSource } from "./source.js";
+import type { Question, RoundRecorder, ShownFiles } from "../tools/tool.js";
+import { NoMoreReplies, type TrialSource } from "./source.js";
 
-/** How often a cut-off reply may be continued. */
+/** How often a cut-off reply may be continued. Aider would go on for ever. */
 export const MOST_CONTINUATIONS = 3;
 
-/** What a request shows the model. */
-export interface Setting extends Omit<RequestContext, "round"> {
-  readOnly: string[];
-  documents: Tree;
-}
-
-export interface Asking {
-  request: WireRequest;
-  signal: AbortSignal;
-  /** Takes the host's paths out of the stored request. */
-  neutral?: (text: string) => string;
-}
-
 /** Asks the source, and writes down a trial's rounds. */
-export class Recorder {
+export class Recorder implements RoundRecorder {
   readonly rounds: Round[] = [];
-  /** The text of the latest round. */
   text = "";
   #reasoning = "";
-  #moment: RequestContext | undefined;
+  #context: RequestContext | undefined;
 
   constructor(
     private readonly job: Job,
@@ -45,81 +32,94 @@ export class Recorder {
     return this.rounds.at(-1);
   }
 
-  /** Starts a round. */
-  async ask(asking: Asking, { readOnly, documents, ...setting }: Setting): Promise<WireResponse> {
-    const earlier = this.rounds.filter((round) => round.try === setting.try && round.step === setting.step);
-    this.#moment = { ...setting, round: earlier.length };
-    const response = await this.source(asking.request, asking.signal, this.#moment);
-    const before = changesBetween(this.scenario.files, setting.files);
-    const { files: _, ...place } = setting;
-    const nothingYet = {
+  async ask(question: Question, { readOnly, documents, files, ...place }: ShownFiles): Promise<WireResponse> {
+    const earlier = this.rounds.filter((round) => round.try === place.try && round.step === place.step);
+    this.#context = { ...place, files, round: earlier.length };
+    const response = await this.source(question.request, question.signal, this.#context);
+    const before = changesBetween(this.scenario.files, files);
+    const round: Round = {
+      ...place,
       exchanges: [],
       reply: "",
-      finish: "stop" as const,
+      finish: "stop",
       promptCut: false,
       tokens: { input: 0, output: 0 },
       ms: 0,
       cost: 0,
+      readOnly,
+      documents,
+      before,
+      after: before,
     };
-    this.text = this.#reasoning = "";
-    this.rounds.push(
-      this.#add({ ...place, ...nothingYet, readOnly, documents, before, after: before }, asking, response),
-    );
+    this.text = "";
+    this.#reasoning = "";
+    this.#addExchange(round, question, response);
+    this.rounds.push(round);
     return response;
   }
 
-  /** Adds to the latest round, whose reply was cut off. */
-  async askForMore(asking: Asking): Promise<WireResponse> {
+  async continueReply(question: Question): Promise<WireResponse | undefined> {
     const round = this.latest;
-    const moment = this.#moment;
-    if (!round || !moment) throw new Error("There is no reply to continue.");
-    const response = await this.source(asking.request, asking.signal, moment);
-    this.#add(round, asking, response);
+    if (!round || !this.#context) throw new Error("There is no reply to continue.");
+    if (round.exchanges.length > MOST_CONTINUATIONS) return undefined;
+    let response: WireResponse;
+    try {
+      response = await this.source(question.request, question.signal, this.#context);
+    } catch (error) {
+      if (error instanceof NoMoreReplies || (error instanceof EndpointError && /prefill/i.test(error.message))) return;
+      throw error;
+    }
+    // The model is handed its words without the whitespace at their end, and writes that whitespace again.
+    this.text = this.text.trimEnd();
+    this.#addExchange(round, question, response);
     return response;
   }
 
-  /** Notes what became of the latest round's reply. */
-  settle(files: Tree, aider?: AiderReport): void {
-    if (this.latest) Object.assign(this.latest, { after: changesBetween(this.scenario.files, files), aider });
+  settle(files: Tree, report?: AiderReport): void {
+    const round = this.latest;
+    if (!round) return;
+    round.after = changesBetween(this.scenario.files, files);
+    round.aider = report;
   }
 
-  #add(round: Round, { request, neutral = String }: Asking, { body, ...response }: WireResponse): Round {
+  #addExchange(round: Round, { request, redact = String }: Question, response: WireResponse): void {
+    const { blobs } = this;
     const protocol = PROTOCOL_BY_NAME[request.protocol];
-    const reply = protocol.readReply({ ...response, body });
-    const { arm, model } = this.job;
-    const cost = costOf(reply, round.role === "editor" && arm.tool === "aider" ? (arm.editorModel ?? model) : model);
-    const exchange = {
+    const reply = protocol.readReply(response);
+    const cost = costOf(reply, modelFor(this.job, round.role));
+    const { body, ...facts } = response;
+    const exchange: Exchange = {
       protocol: request.protocol,
-      request: this.blobs.put(neutral(request.body.toString())),
-      response: this.blobs.put(body),
-      ...response,
+      request: blobs.put(redact(request.body.toString())),
+      response: blobs.put(body),
+      ...facts,
     };
     const index = this.rounds.reduce((sum, each) => sum + each.exchanges.length, 0);
     this.onExchange(exchange, index, cost);
+
     this.text += reply.text;
     this.#reasoning += reply.reasoning;
-    return Object.assign(round, {
-      exchanges: [...round.exchanges, exchange],
-      reply: this.blobs.put(this.text),
-      reasoning: this.#reasoning ? this.blobs.put(this.#reasoning) : undefined,
-      finish: reply.finish,
-      promptCut: round.promptCut || promptWasCut(protocol.readRequest(request.body), reply),
-      servedModel: reply.servedModel ?? round.servedModel,
-      tokens: {
-        input: add(round.tokens.input, reply.tokens.input),
-        output: add(round.tokens.output, reply.tokens.output),
-      },
-      ms: round.ms + response.ms,
-      cost: add(round.cost, cost),
-    });
+    round.exchanges.push(exchange);
+    round.reply = blobs.put(this.text);
+    round.reasoning = this.#reasoning ? blobs.put(this.#reasoning) : undefined;
+    round.finish = reply.finish;
+    round.promptCut ||= promptWasCut(protocol.readRequest(request.body), reply);
+    round.servedModel = reply.servedModel ?? round.servedModel;
+    round.tokens = {
+      input: sumIfKnown(round.tokens.input, reply.tokens.input),
+      output: sumIfKnown(round.tokens.output, reply.tokens.output),
+    };
+    round.ms += response.ms;
+    round.cost = sumIfKnown(round.cost, cost);
   }
 }
 
 function costOf({ cost, tokens: { input, output } }: Reply, { prices }: Model): number | null {
   if (cost !== undefined) return cost;
-  return prices && input !== null && output !== null ? (input * prices.input + output * prices.output) / 1e6 : null;
+  if (!prices || input === null || output === null) return null;
+  return (input * prices.input + output * prices.output) / 1e6;
 }
 
-function add(a: number | null, b: number | null): number | null {
+function sumIfKnown(a: number | null, b: number | null): number | null {
   return a === null || b === null ? null : a + b;
 }

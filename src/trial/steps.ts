@@ -3,8 +3,9 @@ import { outputOf } from "../exec/executor.js";
 import type { Job } from "../schema/job.js";
 import { type Prompt, promptOf, type Step } from "../schema/scenario.js";
 import { applyChanges, type Tree } from "../schema/tree.js";
+import type { ScoringTools } from "../score/kinds/scorer.js";
 import { scorerFor } from "../score/kinds/scorers.js";
-import type { TrialTools, Turn } from "./turn.js";
+import type { Turn } from "../tools/tool.js";
 
 const FEEDBACK_CHARACTERS = 6000;
 const FAILURES_SHOWN = 8;
@@ -12,7 +13,7 @@ const FAILURES_SHOWN = 8;
 type Send = (turn: Turn) => Promise<Tree>;
 
 /** Takes a trial's steps, then its further tries, and returns the final files. */
-export async function takeSteps(job: Job, send: Send, tools: TrialTools): Promise<Tree> {
+export async function takeSteps(job: Job, send: Send, tools: ScoringTools): Promise<Tree> {
   const prompt = promptOf(tools.scenario, job.prompt);
   let files = tools.scenario.files;
   let output = "";
@@ -47,7 +48,7 @@ function firstTurn(
   prompt: Prompt,
   index: number,
   files: Tree,
-  { scenario }: TrialTools,
+  { scenario }: ScoringTools,
 ): Omit<Turn, "message"> {
   const { edit = [], planning = false } = prompt.steps[index] ?? {};
   const documents = { ...prompt.documents, ...job.arm.documents };
@@ -66,7 +67,7 @@ async function passCheck(
   turn: Turn,
   { needs }: Prompt,
   send: Send,
-  tools: TrialTools,
+  tools: ScoringTools,
 ): Promise<{ files: Tree; output: string }> {
   let { files } = turn;
   if (!check) return { files, output: "" };
@@ -91,7 +92,7 @@ async function passCheck(
   }
 }
 
-async function testFailures(files: Tree, tools: TrialTools): Promise<string | undefined> {
+async function testFailures(files: Tree, tools: ScoringTools): Promise<string | undefined> {
   const { checks, output } = await (await scorerFor(tools.scenario.kind)).evaluate(files, tools, false);
   const failed = checks.filter((check) => !check.passed);
   if (failed.length === 0) return undefined;

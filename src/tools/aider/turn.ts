@@ -4,29 +4,30 @@ import { outputOf } from "../../exec/executor.js";
 import { PROTOCOL_BY_NAME } from "../../model/protocols.js";
 import { EndpointError, type WireRequest, type WireResponse } from "../../model/types.js";
 import { applyChanges, type Tree } from "../../schema/tree.js";
-import { MOST_CONTINUATIONS, type Recorder } from "../../trial/recorder.js";
-import type { TakeTurn, TrialTools, Turn } from "../../trial/turn.js";
+import { ToolFailed, type Turn, type TurnContext } from "../tool.js";
 import { readMessages, roleOf } from "./messages.js";
 import { type AiderProcess, LauncherDied } from "./process/aider-process.js";
+import type { AiderPool } from "./process/pool.js";
 import { type AiderSession, prepareSession } from "./process/session.js";
-
-/** Aider failed, and no reply was the cause. */
-export class AiderFailed extends Error {}
 
 /** How long Aider may work without asking for anything. */
 const SILENCE_MINUTES = 10;
 
 /** Runs real Aider on one message, and looks at its files each time it asks the model, and when it ends. */
-export const aiderTurn: TakeTurn = (turn, recorder, tools) => {
+export async function aiderTurn(turn: Turn, context: TurnContext, pool: AiderPool): Promise<Tree> {
   const { job, message, editable, readOnly, testCommand } = turn;
   const { arm } = job;
-  if (!tools.pool || arm.tool !== "aider") throw new Error("An Aider arm needs Aider.");
-  return tools.pool.use(async (slot) => {
-    const task = { job: { ...job, arm }, message, editable, readOnly, testLoop: testCommand !== undefined };
-    const session = await prepareSession(slot, task, { ...turn.files, ...turn.documents }, tools.blobs);
-    return new Observer(turn, recorder, tools, slot, session).watch();
-  });
-};
+  if (arm.tool !== "aider") throw new Error("An Aider arm needs Aider.");
+  const task = { job: { ...job, arm }, message, editable, readOnly, testLoop: testCommand !== undefined };
+  try {
+    return await pool.use(async (slot) => {
+      const session = await prepareSession(slot, task, { ...turn.files, ...turn.documents }, context.blobs);
+      return new Observer(turn, context.recorder, context, slot, session).watch();
+    });
+  } catch (error) {
+    throw error instanceof LauncherDied ? new ToolFailed(error.message, true) : error;
+  }
+}
 
 class Observer {
   #files: Tree;
@@ -42,8 +43,8 @@ class Observer {
 
   constructor(
     private readonly turn: Turn,
-    private readonly recorder: Recorder,
-    private readonly tools: TrialTools,
+    private readonly recorder: TurnContext["recorder"],
+    private readonly tools: TurnContext,
     private readonly slot: AiderProcess,
     private readonly session: AiderSession,
   ) {
@@ -56,7 +57,7 @@ class Observer {
     const watchdog = setInterval(() => {
       silentMinutes = this.#waiting ? 0 : silentMinutes + 1;
       if (silentMinutes <= SILENCE_MINUTES) return;
-      this.#failure ??= new AiderFailed(`Aider did nothing for ${SILENCE_MINUTES} minutes, and was ended.`);
+      this.#failure ??= new ToolFailed(`Aider did nothing for ${SILENCE_MINUTES} minutes, and was ended.`);
       void this.slot.close();
     }, 60_000);
     try {
@@ -94,7 +95,7 @@ class Observer {
     const asking = {
       request,
       signal: AbortSignal.any([closed, this.tools.signal]),
-      neutral: (text: string) => this.slot.neutral(text),
+      redact: (text: string) => this.slot.neutral(text),
     };
     if (this.#lastRequest?.equals(request.body) && recorder.latest?.finish !== "length") {
       // Aider could not read the reply and asks again. A second draw would hide what the first one did.
@@ -103,10 +104,10 @@ class Observer {
     }
     this.#lastRequest = request.body;
     if (this.#open && recorder.latest?.finish === "length" && chat.messages.at(-1)?.role === "assistant") {
-      // Aider would go on for ever.
-      this.#refusedMore = recorder.latest.exchanges.length > MOST_CONTINUATIONS;
-      if (this.#refusedMore) throw new EndpointError("The reply has been continued often enough.", false);
-      return recorder.askForMore(asking);
+      const more = await recorder.continueReply(asking);
+      if (more) return more;
+      this.#refusedMore = true;
+      throw new EndpointError("The reply cannot be continued.", false);
     }
     const announcements = this.#look(false);
     const { step, readOnly, documents } = turn;
@@ -138,8 +139,8 @@ class Observer {
     const crashed = exitCode !== 0 && this.#open && !/^MemoryError|No space left|Cannot allocate/.test(lastLine);
     const asked = this.#open;
     this.#look(crashed);
-    if (!asked) throw new AiderFailed(`Aider ended without asking the model: ${lastLine}`);
-    if (exitCode !== 0 && !crashed) throw new AiderFailed(`Aider ended with exit code ${exitCode}: ${lastLine}`);
+    if (!asked) throw new ToolFailed(`Aider ended without asking the model: ${lastLine}`);
+    if (exitCode !== 0 && !crashed) throw new ToolFailed(`Aider ended with exit code ${exitCode}: ${lastLine}`);
   }
 
   /** Notes the files and Aider's messages, as the result of the open round. Returns Aider's announcements. */
@@ -163,10 +164,10 @@ class Observer {
       output: tools.blobs.put(shorten(this.slot.neutral(text), 64_000)),
     });
     if (/No space left on device|Disk quota exceeded/.test(text) && !/No space left|Disk quota/.test(recorder.text)) {
-      throw new AiderFailed("Aider could not write: the disk that holds the temporary folder is full.");
+      throw new ToolFailed("Aider could not write: the disk that holds the temporary folder is full.");
     }
     if (unread && !crashed && recorder.latest?.finish === "stop") {
-      throw new AiderFailed(
+      throw new ToolFailed(
         `Aider could not read the server's response: ${/^litellm\..*/m.exec(text)?.[0].slice(0, 300)}`,
       );
     }

@@ -1,13 +1,11 @@
 import { fenceFor } from "../../edit/fence.js";
 import { PROTOCOL_BY_NAME } from "../../model/protocols.js";
 import { providerOf } from "../../model/provider.js";
-import { EndpointError, type Message } from "../../model/types.js";
+import type { Message } from "../../model/types.js";
 import { type Blobs, blobText } from "../../schema/blobs.js";
-import { withText } from "../../schema/tree.js";
+import { type Tree, withText } from "../../schema/tree.js";
 import { readRound } from "../../score/read-round.js";
-import { type Asking, MOST_CONTINUATIONS, type Recorder } from "../../trial/recorder.js";
-import { NoMoreReplies } from "../../trial/source.js";
-import type { TakeTurn, Turn } from "../../trial/turn.js";
+import type { Question, RoundRecorder, Turn, TurnContext } from "../tool.js";
 
 const ASK_FOR_CODE = `Answer with code, not with a diff. For each file that you change or create, write its path on a line of its own, \
 then a fenced code block. The block holds either the complete new file, or only the functions, methods and classes that \
@@ -17,10 +15,10 @@ change or are new, each of them complete, with any new imports. Leave no placeho
 const CONTINUES = /^(anthropic|openrouter\/anthropic)\/claude/;
 
 /** One request with no edit format. The code in the reply is put in place by extraction. */
-export const rawTurn: TakeTurn = async (turn, recorder, { scenario, blobs, signal }) => {
+export async function rawTurn(turn: Turn, { recorder, scenario, blobs, signal }: TurnContext): Promise<Tree> {
   const { model, seed } = turn.job;
   const protocol = PROTOCOL_BY_NAME[providerOf(model.id).protocol];
-  const asking = (messages: Message[]): Asking => ({
+  const asking = (messages: Message[]): Question => ({
     request: { protocol: protocol.name, body: protocol.writeRequest(model, seed, messages), headers: {} },
     signal,
   });
@@ -50,7 +48,7 @@ export const rawTurn: TakeTurn = async (turn, recorder, { scenario, blobs, signa
   const after = withText(files, extracted ?? {}, blobs);
   recorder.settle(after);
   return after;
-};
+}
 
 /** The files as Aider shows them: with LF line ends, each under its path. */
 function listings({ files, documents, editable, readOnly }: Turn, blobs: Blobs): string[] {
@@ -69,19 +67,8 @@ function listings({ files, documents, editable, readOnly }: Turn, blobs: Blobs):
   ];
 }
 
-async function continueReply(recorder: Recorder, asking: (soFar: string) => Asking): Promise<void> {
-  for (
-    let count = 0;
-    count < MOST_CONTINUATIONS && recorder.latest?.finish === "length" && recorder.text.trim();
-    count += 1
-  ) {
-    // The API refuses a start that ends in whitespace, and the model then writes that whitespace again.
-    recorder.text = recorder.text.trimEnd();
-    try {
-      await recorder.askForMore(asking(recorder.text));
-    } catch (error) {
-      if (error instanceof NoMoreReplies || (error instanceof EndpointError && /prefill/i.test(error.message))) return;
-      throw error;
-    }
+async function continueReply(recorder: RoundRecorder, asking: (soFar: string) => Question): Promise<void> {
+  while (recorder.latest?.finish === "length" && recorder.text.trim()) {
+    if (!(await recorder.continueReply(asking(recorder.text.trimEnd())))) return;
   }
 }
