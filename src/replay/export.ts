@@ -27,7 +27,13 @@ import { exportReadme } from "./export-readme.js";
  * Writes one round of an Aider trial as a folder that `reproduce.py` plays with Aider alone. The script is the same
  * in every export: all that comes from the run is data beside it.
  */
-export function exportRound(folder: string, trial: Trial, index: number, aider: Aider, tools: ScoringTools): void {
+export function exportRound(
+  folder: string,
+  trial: Trial,
+  index: number,
+  aider: Aider | string,
+  tools: ScoringTools,
+): void {
   const { scenario, blobs } = tools;
   const { job, rounds } = trial.recording;
   const round = rounds[index];
@@ -39,7 +45,7 @@ export function exportRound(folder: string, trial: Trial, index: number, aider: 
   const { files, others } = neededFiles({ ...before, ...round.documents }, round, scored, written);
   const message = promptOf(scenario, job.prompt).steps[round.step - 1]?.message.replaceAll("{output}", "") ?? "";
   const shareable = shareableJob({ ...job, arm: job.arm });
-  const command = aiderCommand({ job: shareable, message, editable, readOnly, testLoop: false }, aider);
+  const command = aiderCommand({ job: shareable, message, editable, readOnly, testLoop: false });
   // An editor is asked only once the architect has answered.
   const plan = round.role === "editor" && rounds.slice(0, index).findLast(({ role }) => role === "architect");
   const exchanges = [...(plan ? plan.exchanges : []), ...round.exchanges];
@@ -56,7 +62,7 @@ export function exportRound(folder: string, trial: Trial, index: number, aider: 
     refusal: asText(refusal),
   };
   const texts = {
-    "README.md": exportReadme(round, scored, aider.version, shareable),
+    "README.md": exportReadme(round, scored, typeof aider === "string" ? aider : aider.version, shareable),
     "reply.md": blobText(blobs, round.reply),
     "reproduction.json": `${JSON.stringify(reproduction, null, 2)}\n`,
   };

@@ -58,6 +58,11 @@ export class ModelServers {
     return priced;
   }
 
+  async warnOfLikeSamples(models: Model[], _arms: Plan["arms"], samples: number): Promise<void> {
+    if (samples > 1 && models.some(({ temperature }) => temperature === 0))
+      this.options.logger.warn(`At temperature 0 the ${samples} samples will be nearly alike. Raise --temperature.`);
+  }
+
   async close(): Promise<void> {}
 
   #endpointOf(model: Model) {

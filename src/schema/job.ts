@@ -92,6 +92,11 @@ export function repairs(arm: Arm): boolean {
   return "repair" in arm && arm.repair === true;
 }
 
+/** Whether the arm brings in flags or files of the user's own Aider. */
+export function hasOwnSettings(arm: Arm): boolean {
+  return "args" in arm && arm.args.length + arm.modelSettings.length + Object.keys(arm.config).length > 0;
+}
+
 /** The model that answers a trial's requests in this role. */
 export function modelFor({ model, arm }: Pick<Job, "model" | "arm">, role: string): Model {
   return (role === "editor" && editorModelOf(arm)) || model;

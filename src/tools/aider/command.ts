@@ -32,7 +32,7 @@ const PATIENT = "--timeout 1000000";
 
 const SHARED_PARAMS = "aider/extra_params";
 
-export function aiderCommand({ job, message, editable, readOnly, testLoop }: AiderTask, aider: Aider): AiderCommand {
+export function aiderCommand({ job, message, editable, readOnly, testLoop }: AiderTask, aider?: Aider): AiderCommand {
   const { model, arm } = job;
   const editor = arm.editorModel ?? model;
   const metadata = Object.fromEntries([editor, model].map((each) => [aiderName(each), metadataOf(each, aider)]));
@@ -118,11 +118,12 @@ const bundled = new WeakMap<Aider, Record<string, JsonObject>>();
  * With no entry for a model, Aider would download a price list. What litellm knows of a model wins over this entry,
  * but the entry wins over Aider's own list, so that is copied.
  */
-function metadataOf(model: Model, aider: Aider): JsonObject {
+function metadataOf(model: Model, aider?: Aider): JsonObject {
+  const limits = { max_input_tokens: model.context, max_output_tokens: model.maxTokens, max_tokens: model.maxTokens };
+  if (!aider) return { ...limits, mode: "chat" };
   const known =
     bundled.get(aider) ??
     JSON5.parse<Record<string, JsonObject>>(readFileSync(join(aider.source, "resources/model-metadata.json"), "utf8"));
   bundled.set(aider, known);
-  const limits = { max_input_tokens: model.context, max_output_tokens: model.maxTokens, max_tokens: model.maxTokens };
   return known[aiderName(model)] ?? { ...limits, mode: "chat" };
 }
