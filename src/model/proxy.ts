@@ -10,6 +10,8 @@ import { jsonResponse } from "./write-reply.js";
 export interface ProxyHandlers {
   reply: ReplySource;
   runTests?: () => Promise<{ passed: boolean; output: string }>;
+  /** Answers the repair's hook inside Aider. */
+  repair?: (question: Buffer) => Promise<string>;
   /** The context that Ollama's `/api/show` reports. */
   context?: number;
 }
@@ -87,6 +89,7 @@ export class Proxy {
 
     if (request.method === "POST") {
       if (path === "/run-tests" && session.runTests) return runTests(session.runTests);
+      if (path === "/repair" && session.repair && body) return textResponse(200, await session.repair(body));
       if (path.endsWith("/api/show")) return showModel(session.context);
       const protocol = CHAT_PATHS.find(([suffix]) => path.endsWith(suffix))?.[1];
       if (protocol) return chat(session, protocol, request, body);

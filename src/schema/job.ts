@@ -92,6 +92,11 @@ export function repairs(arm: Arm): boolean {
   return "repair" in arm && arm.repair === true;
 }
 
+/** The same arm with the repair. The baseline has none, and neither has an arm that repairs already. */
+export function withRepair(arm: Arm): Arm | undefined {
+  return arm.tool === "aider" && !arm.repair ? { ...arm, name: `${arm.name}+repair`, repair: true } : undefined;
+}
+
 /** Whether the arm brings in flags or files of the user's own Aider. */
 export function hasOwnSettings(arm: Arm): boolean {
   return "args" in arm && arm.args.length + arm.modelSettings.length + Object.keys(arm.config).length > 0;
