@@ -29,7 +29,7 @@ export async function draftExercise(folder: string, language: string, track: Tra
   const edit = listed.solution.filter((path) => !NOT_EDITABLE.includes(path));
   const isTest = (path: string): boolean => listed.test.includes(path) || /^[^.].*_test\.go$/.test(path);
   const tests = Object.entries(treeText(pick(all, isTest), blobs));
-  const { command, report = "exit-code", setup, files = {} } = track.plan(texts, listed.test);
+  const { command, report, setup, files = {} } = track.plan(texts, listed.test);
   const given = pick(all, (path) => !NOT_GIVEN.test(path) && !isTest(path));
   return {
     settings: {
@@ -39,7 +39,7 @@ export async function draftExercise(folder: string, language: string, track: Tra
       edit,
       tags: ["polyglot", language],
       setup,
-      test: command ? { command, report, ...LIMITS } : LIMITS,
+      test: { command, report, ...LIMITS },
     },
     spec: DOCUMENTS.flatMap((name) => texts[`.docs/${name}`] ?? []).join("\n"),
     parts: {

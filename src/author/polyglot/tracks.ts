@@ -22,7 +22,8 @@ export const TRACKS: Record<string, Track> = {
     // These are the flags of the exercise's CMakeLists.txt. Catch's `main` takes longest to compile, and never changes.
     plan: (texts) => ({
       setup: `${CPP} -c test/tests-main.cpp -o "$HOME/catch.o"`,
-      command: `${CPP} -Wall -Wextra -Wpedantic -Werror -DEXERCISM_RUN_ALL_TESTS *.cpp "$HOME/catch.o"${usesTbb(texts)} -o tests && ./tests`,
+      command: `${CPP} -Wall -Wextra -Wpedantic -Werror -DEXERCISM_RUN_ALL_TESTS *.cpp "$HOME/catch.o"${usesTbb(texts)} -o tests && ./tests --reporter junit --out report.xml`,
+      report: "report.xml",
     }),
   },
   go: {
@@ -65,7 +66,7 @@ export const TRACKS: Record<string, Track> = {
       return {
         files: { "Cargo.toml": manifest },
         setup: hasCrates ? "cargo fetch && { cargo test --no-run || true; }" : undefined,
-        command: "cargo test --offline -- --include-ignored",
+        command: "cargo test --offline --no-fail-fast -- --include-ignored",
       };
     },
   },
