@@ -3,6 +3,7 @@ import { count, shorten } from "../../../base/plain-text.js";
 import { passedWholly, type TestRun } from "../../../exec/runners/run-tests.js";
 import type { Scenario } from "../../../schema/scenario.js";
 import { applyChanges, type Tree } from "../../../schema/tree.js";
+import { oncePerScenario } from "../once-per-scenario.js";
 import type { ScoringTools } from "../scorer.js";
 import { checksAgainst, failedNames, runHiddenTests, withHiddenTests } from "./hidden-tests.js";
 
@@ -24,13 +25,7 @@ const SLOW_MILLISECONDS = 5000;
 const MOST_TRIES = 5;
 const MOST_TRIES_WITHOUT_RESULTS = 2;
 
-const references = new WeakMap<Scenario, Promise<Reference>>();
-
-export function referenceOf(tools: ScoringTools): Promise<Reference> {
-  const reference = references.get(tools.scenario) ?? runReference(tools);
-  references.set(tools.scenario, reference);
-  return reference;
-}
+export const referenceOf = oncePerScenario(runReference);
 
 async function runReference(tools: ScoringTools): Promise<Reference> {
   const { scenario } = tools;

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import type { Scenario } from "../../../schema/scenario.js";
 import { type Tree, treeId } from "../../../schema/tree.js";
+import { oncePerScenario } from "../once-per-scenario.js";
 import type { Ruling, Scorer, ScoringTools } from "../scorer.js";
 import { checksAgainst, failedNames, runHiddenTests, withHiddenTests } from "./hidden-tests.js";
 import { type Investigation, investigate } from "./investigate.js";
@@ -42,12 +42,11 @@ export const codeScorer = {
   },
 } satisfies Scorer;
 
-const investigations = new WeakMap<Scenario, LRUCache<string, Investigation>>();
+const investigationsOf = oncePerScenario(() => new LRUCache<string, Investigation>({ max: 20 }));
 
 /** Many trials give the same wrong code, so what was found out is kept, unless a run was stopped at a limit. */
 async function settle(files: Tree, tools: ScoringTools): Promise<Investigation> {
-  const known = investigations.get(tools.scenario) ?? new LRUCache<string, Investigation>({ max: 20 });
-  investigations.set(tools.scenario, known);
+  const known = investigationsOf(tools);
   const id = treeId(files);
   const earlier = known.get(id);
   if (earlier) return earlier;

@@ -1,4 +1,5 @@
 import { shellWord } from "../../../base/plain-text.js";
+import { RESULTS_FILE } from "../../../exec/runners/hooks.js";
 import { runTests, type TestRun } from "../../../exec/runners/run-tests.js";
 import { applyChanges, type Tree } from "../../../schema/tree.js";
 import type { ScoringTools } from "../scorer.js";
@@ -11,10 +12,9 @@ import { contractOptions } from "./options.js";
 export async function survivingBugs(files: Tree, tools: ScoringTools): Promise<string[]> {
   const bugs = Object.entries(tools.scenario.bugs);
   const sound = await soundTests(files, tools);
-  const surviving = await Promise.all(
-    bugs.map(async ([name, bug]) => (sound.length > 0 && catches(sound, await runOn(bug, files, tools)) ? [] : [name])),
-  );
-  return surviving.flat();
+  if (sound.length === 0) return bugs.map(([name]) => name);
+  const caught = await Promise.all(bugs.map(async ([, bug]) => catches(sound, await runOn(bug, files, tools))));
+  return bugs.filter((_bug, index) => !caught[index]).map(([name]) => name);
 }
 
 /** Those that pass twice: a test whose name or result changes from run to run would seem to catch every bug. */
@@ -40,6 +40,6 @@ function runOn(bug: Tree, files: Tree, { scenario, executor }: ScoringTools, fre
   const { tests } = contractOptions(scenario);
   const copy = applyChanges(files, scenario.files, scenario.reference, bug, { [tests]: files[tests] ?? null });
   const command = `node --test-reporter="$PATCHBENCH_RUNTIME/node-tap.mjs" ${shellWord(tests)}`;
-  const test = { ...scenario.test, command, report: ".patchbench.tap", cwd: undefined };
+  const test = { ...scenario.test, command, report: RESULTS_FILE, cwd: undefined };
   return runTests(executor, { ...scenario, test }, copy, { fresh });
 }

@@ -1,7 +1,8 @@
-import type { Check } from "../../../schema/scoring.js";
+import type { Check } from "../../../schema/outcome.js";
 import { applyChanges } from "../../../schema/tree.js";
 import { codeScorer } from "../code/scorer.js";
 import type { Scorer } from "../scorer.js";
+import { share } from "../share.js";
 import { countExplicitRules } from "./explicit-rules.js";
 import { contractOptions } from "./options.js";
 import { survivingBugs } from "./own-tests.js";
@@ -57,8 +58,4 @@ function tagged(checks: Check[], tag: string): Check[] {
 
 function sharePassed(checks: Check[]): number {
   return share(checks.filter((check) => check.passed).length, checks.length);
-}
-
-function share(part: number, whole: number): number {
-  return whole === 0 ? 0 : part / whole;
 }

@@ -1,9 +1,9 @@
 import { UserError } from "../../../base/errors.js";
 import { count } from "../../../base/plain-text.js";
 import { type Blobs, blobText } from "../../../schema/blobs.js";
-import type { Scenario } from "../../../schema/scenario.js";
-import type { Check } from "../../../schema/scoring.js";
+import type { Check } from "../../../schema/outcome.js";
 import { type Tree, withText } from "../../../schema/tree.js";
+import { oncePerScenario } from "../once-per-scenario.js";
 import type { Ruling, Scorer, ScoringTools } from "../scorer.js";
 import { type Answer, readAnswer } from "./answer.js";
 import { tableText } from "./cases.js";
@@ -55,13 +55,7 @@ interface Targets {
   mutants: Variant[];
 }
 
-const known = new WeakMap<Scenario, Promise<Targets>>();
-
-function targetsOf(tools: ScoringTools): Promise<Targets> {
-  const targets = known.get(tools.scenario) ?? findTargets(tools);
-  known.set(tools.scenario, targets);
-  return targets;
-}
+const targetsOf = oncePerScenario(findTargets);
 
 async function findTargets(tools: ScoringTools): Promise<Targets> {
   const subject = await loadSubject(tools);
@@ -99,7 +93,12 @@ function checkLine({ name, passed, message }: Check): string {
 }
 
 /** A score that an answer with no readable table would flatter is left out. */
-function scoresOf({ form, cases }: Answer, sound: boolean, results: CaseResults, { subject, mutants }: Targets) {
+function scoresOf(
+  { form, cases }: Answer,
+  sound: boolean,
+  results: CaseResults,
+  { subject, mutants }: Targets,
+): Record<string, number> {
   const killed = (all: Variant[]): number => all.filter((each) => results.catches(each)).length / all.length;
   const scores: Record<string, number> = {
     "strict-pass": Number(sound && form === "strict"),
