@@ -7,8 +7,9 @@ import { applyChanges, type Tree } from "../schema/tree.js";
 import type { Location } from "./find.js";
 import { readOverlay, readOverlays, readPart } from "./parts.js";
 import { loadPrompts } from "./prompts.js";
+import { isFolder } from "./read-folder.js";
 import { type Note, readRepository } from "./repository.js";
-import { readSettings, type Settings } from "./settings.js";
+import { isInsideSuite, readSettings, type Settings } from "./settings.js";
 import { testSettings } from "./test-settings.js";
 import { shownPath } from "./user-text.js";
 
@@ -20,7 +21,7 @@ export async function loadScenario(location: Location, blobs: Blobs, note?: Note
   const at = (name: string): string => join(location.folder, name);
   const repository = await readRepository(location, settings, blobs, note);
   const files = applyChanges(repository, await readPart(at("start"), repository, blobs));
-  const tests = await readOverlay(at("tests"), files, blobs);
+  const tests = await readOverlay(join(folderOfTests(location, settings), "tests"), files, blobs);
   const reference = await readOverlay(at("reference"), files, blobs);
   if (Object.keys(reference).length === 0) {
     throw new UserError(
@@ -53,6 +54,13 @@ export async function loadScenario(location: Location, blobs: Blobs, note?: Note
     rules: settings.rules ?? {},
     options: settings.options ?? {},
   };
+}
+
+function folderOfTests({ folder }: Location, settings: Settings): string {
+  if (settings.testsOf === undefined) return folder;
+  const other = join(dirname(folder), settings.testsOf);
+  if (isFolder(other) && isInsideSuite(other, folder)) return other;
+  throw settings.problem(["testsOf"], `"testsOf" names ${settings.testsOf}, which is no scenario of this suite.`);
 }
 
 /** The files that a key names, spelt as the repository spells their accents. */

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
 import type { Blobs } from "../schema/blobs.js";
@@ -7,7 +7,7 @@ import type { Tree } from "../schema/tree.js";
 import type { Location } from "./find.js";
 import { readFolder } from "./read-folder.js";
 import type { PromptFile } from "./schema.js";
-import type { Settings } from "./settings.js";
+import { isInsideSuite, type Settings } from "./settings.js";
 import { readUserText, shownPath } from "./user-text.js";
 
 /** The scenario's prompts, with their documents read and their steps filled in. */
@@ -38,9 +38,12 @@ export async function loadPrompts(
           '"task" is missing. Add a line such as: task: Make prorate round as the spec says.',
         );
       }
+      const unknown = step.withhold?.find((path) => !documents[path]);
+      if (unknown) throw settings.problem(["prompts", name], `"withhold" names ${unknown}, which is not under "read".`);
       loaded.push({
         message: message.split("{task}").join(settings.task),
         edit: step.edit ?? edit,
+        withhold: step.withhold,
         planning: step.planning ?? false,
         check: check && {
           command: check.command,
@@ -59,6 +62,6 @@ export async function loadPrompts(
 function findBeside({ folder }: Location, file: string, problem: (message: string) => Error): string {
   const path = [folder, dirname(folder)].map((place) => join(place, file)).find((each) => existsSync(each));
   if (!path) throw problem(`${file} is missing. Add it to ${shownPath(folder)}.`);
-  if (realpathSync(path).startsWith(join(realpathSync(dirname(folder)), "/"))) return path;
+  if (isInsideSuite(path, folder)) return path;
   throw problem(`${shownPath(path)} is a link to a place outside the suite. Replace it with a copy.`);
 }

@@ -36,6 +36,7 @@ export const testFileSchema = z.strictObject({
 const step = z.strictObject({
   message: text.describe("{task} stands for the scenario's task, {output} for the output of the last step's check."),
   edit: oneOrMany(path).optional().describe("The files in the chat; the scenario's by default."),
+  withhold: oneOrMany(path).optional().describe("Documents of the prompt that this step is not shown."),
   planning: z.boolean().optional().describe("The answer is preparation, and firstVerdict skips it."),
   check: z
     .strictObject({
@@ -59,6 +60,8 @@ const prompt = z.strictObject({
 /** A `scenario.yaml`. What it leaves out may come from its suite. */
 export const scenarioFileSchema = z.strictObject({
   description: z.string().optional(),
+  defaults: path.optional().describe("A file in the suite's folder that takes the place of suite.yaml."),
+  testsOf: path.optional().describe("Another scenario of the suite, whose tests/ this one uses."),
   repo: anyPath.optional().describe("A folder: a path from this file, or a name in repos/. Or a .json list of files."),
   task: text.optional().describe("The message to the model."),
   edit: oneOrMany(path).optional().describe("The files that are put in the chat."),

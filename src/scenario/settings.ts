@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { UserError } from "../base/errors.js";
 import { type Location, settingsFile } from "./find.js";
 import { type ScenarioFile, scenarioFileSchema } from "./schema.js";
@@ -13,9 +14,13 @@ export interface Settings extends ScenarioFile {
 }
 
 export function readSettings({ folder }: Location): Settings {
-  const suitePath = settingsFile(dirname(folder), "suite");
-  const suite = suitePath ? readYaml(suitePath, scenarioFileSchema) : undefined;
   const own = readYaml(settingsFile(folder, "scenario") ?? folder, scenarioFileSchema);
+  const defaults = own.data.defaults && join(dirname(folder), own.data.defaults);
+  if (defaults && !isInsideSuite(defaults, folder)) {
+    throw own.problem(["defaults"], `"defaults" names ${own.data.defaults}, which is not in the suite's folder.`);
+  }
+  const suitePath = defaults ?? settingsFile(dirname(folder), "suite");
+  const suite = suitePath ? readYaml(suitePath, scenarioFileSchema) : undefined;
   const fileOf = (key: keyof ScenarioFile): typeof own =>
     own.data[key] === undefined && suite?.data[key] !== undefined ? suite : own;
   return {
@@ -27,4 +32,9 @@ export function readSettings({ folder }: Location): Settings {
     folderOf: (key) => dirname(fileOf(key).path),
     problem: (keys, message) => fileOf(keys[0]).problem(keys, message),
   };
+}
+
+/** Whether the path exists, and no link leads it out of the suite of the scenario in this folder. */
+export function isInsideSuite(path: string, scenarioFolder: string): boolean {
+  return existsSync(path) && realpathSync(path).startsWith(join(realpathSync(dirname(scenarioFolder)), "/"));
 }

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.js";
 import { blobIdSchema, pathSchema, treeSchema } from "./tree.js";
 
 /** Each kind has one scorer. */
-export const KINDS = ["code", "table", "contract"] as const;
+export const KINDS = ["code", "table", "contract", "reconcile"] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** One message to the arm. */
@@ -11,6 +11,8 @@ const stepSchema = z.object({
   message: z.string(),
   /** The files that are put in the chat to be edited. They need not exist yet. */
   edit: z.array(pathSchema),
+  /** Documents of the prompt that this step is not shown. */
+  withhold: z.array(pathSchema).optional(),
   /** Its answer is preparation, not the solution, so `firstVerdict` skips it. */
   planning: z.boolean(),
   /** Runs on the files after the step, with `files` laid over them. A failure's output goes back to the model. */
