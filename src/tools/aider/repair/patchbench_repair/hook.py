@@ -14,7 +14,7 @@ from typing import Any
 
 from .apply import apply_repair
 from .ask import Request, Service, find_repair
-from .insides import Coder, unexpected_insides
+from .insides import Coder, edits_files, unexpected_insides
 
 
 def install() -> None:
@@ -29,12 +29,8 @@ def install() -> None:
     base = importlib.import_module("aider.coders.base_coder").Coder
     plain_apply = base.apply_updates
 
-    def edits_files(coder: Coder) -> bool:
-        # In ask, help and context modes, and as an architect, Aider applies nothing.
-        return type(coder).get_edits is not base.get_edits
-
     def apply_updates(coder: Coder) -> set[str]:
-        if not edits_files(coder):
+        if not edits_files(type(coder)):
             return set(plain_apply(coder))
         # With --apply the reply comes from a file, and nothing was sent.
         request = request_in_progress(coder) or Request.of(coder, "", None)
@@ -48,7 +44,7 @@ def install() -> None:
         return set(plain_apply(coder))
 
     base.apply_updates = apply_updates
-    base.send_message = noting_the_request(base.send_message, edits_files)
+    base.send_message = noting_the_request(base.send_message)
     base.remove_reasoning_content = keeping_the_whole_reply(base.remove_reasoning_content)
     base.check_for_file_mentions = putting_off_the_drop(base.check_for_file_mentions)
 
@@ -58,11 +54,9 @@ def request_in_progress(coder: Coder) -> Request | None:
     return request if request and request.in_progress else None
 
 
-def noting_the_request(
-    send_message: Callable[[Coder, str], Iterator[str]], edits_files: Callable[[Coder], bool]
-) -> Callable[[Coder, str], Iterator[str]]:
+def noting_the_request(send_message: Callable[[Coder, str], Iterator[str]]) -> Callable[[Coder, str], Iterator[str]]:
     def wrapper(coder: Coder, message: str) -> Iterator[str]:
-        if not edits_files(coder):
+        if not edits_files(type(coder)):
             yield from send_message(coder, message)
             return
         retried = getattr(coder, "patchbench_request", None) if coder.num_reflections else None

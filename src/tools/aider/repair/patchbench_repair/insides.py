@@ -13,6 +13,8 @@ Coder = Any
 
 TESTED_VERSION = "0.86.2"
 
+EDITING_CODERS = {"EditBlockCoder", "UnifiedDiffCoder", "PatchCoder", "WholeFileCoder"}
+
 # Each method of Coder that is wrapped or rehearsed: its number of parameters, and the names that it must use.
 METHODS = {
     "send_message": (2, ["remove_reasoning_content", "check_for_file_mentions", "reflected_message", "apply_updates"]),
@@ -52,16 +54,20 @@ def first_difference() -> str | None:
         for used in uses:
             if used not in method.__code__.co_names:
                 return f"Coder.{name} does not use {used}"
-    for coder in coders.__all__:
+    for coder in filter(edits_files, coders.__all__):
         if coder.apply_updates is not coders.Coder.apply_updates:
             return f"{coder.__name__} applies edits in its own way"
         # A rehearsal is harmless only while every path comes from this method.
-        if coder.apply_edits is not coders.Coder.apply_edits:
-            if "abs_root_path" not in coder.apply_edits.__code__.co_names:
-                return f"{coder.__name__} finds its files in its own way"
+        if "abs_root_path" not in coder.apply_edits.__code__.co_names:
+            return f"{coder.__name__} finds its files in its own way"
     if "newline" not in importlib.import_module("aider.io").InputOutput.write_text.__code__.co_names:
         return "InputOutput.write_text does not use newline"
     return None
+
+
+def edits_files(coder_class: type) -> bool:
+    """In ask, help and context modes, and as an architect, Aider applies nothing."""
+    return any(ancestor.__name__ in EDITING_CODERS for ancestor in coder_class.__mro__)
 
 
 @contextlib.contextmanager
