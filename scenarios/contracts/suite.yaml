@@ -1,6 +1,6 @@
 description: Does writing a formal contract first give better code?
 kind: contract
-tags: [typescript]
+tags: [typescript, from-spec]
 read: [src/api.ts]
 options:
   tests: test/system.test.ts

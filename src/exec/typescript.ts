@@ -7,7 +7,10 @@ import type { Tree } from "../schema/tree.js";
 
 type Compiled = { code: string } | { error: string };
 
-const compiled = new LRUCache<string, Compiled>({ max: 500 });
+const compiled = new LRUCache<string, Compiled>({
+  maxSize: 64 * 1024 * 1024,
+  sizeCalculation: (result) => ("code" in result ? result.code : result.error).length + 200,
+});
 
 /**
  * Lets `node` run the copy's TypeScript, the same on every Node version: compiles it here, where esbuild is already

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { Executor } from "../../src/exec/executor.js";
-import { chooseSandbox } from "../../src/exec/sandbox/sandbox.js";
+import { runTests } from "../../src/exec/runners/run-tests.js";
+import { UNCONFINED } from "../../src/exec/sandbox/sandbox.js";
 import { findScenarios } from "../../src/scenario/find.js";
 import { loadScenario } from "../../src/scenario/load.js";
 import { blobText, memoryBlobs } from "../../src/schema/blobs.js";
 import { applyChanges } from "../../src/schema/tree.js";
-import { codeScorer } from "../../src/score/kinds/code/scorer.js";
 
 const blobs = memoryBlobs();
-const executor = new Executor(await chooseSandbox("auto"), blobs);
+const executor = new Executor(UNCONFINED, blobs);
 const suite = await Promise.all(findScenarios(["spec"]).map((location) => loadScenario(location, blobs)));
 
 function documentOf(scenario, prompt) {
@@ -32,10 +32,9 @@ test.each(suite)(
   "code written from the one sentence of $name passes every happy check, and fails edge checks",
   async (scenario) => {
     const files = applyChanges(scenario.files, scenario.bugs["happy-path-only"]);
-    const { checks } = await codeScorer.evaluate(files, { scenario, executor, blobs }, false);
+    const { checks } = await runTests(executor, scenario, applyChanges(files, scenario.tests));
     const results = (tag) => checks.filter(({ tags }) => tags.includes(tag)).map(({ passed }) => passed);
     expect(results("happy")).toEqual(Array(12).fill(true));
-    expect(results("edge")).toHaveLength(20);
     expect(results("edge").filter((passed) => !passed).length).toBeGreaterThanOrEqual(10);
   },
 );

@@ -2,7 +2,7 @@ import type { Kind } from "../../schema/scenario.js";
 import { codeScorer } from "./code/scorer.js";
 import type { Scorer } from "./scorer.js";
 
-const SCORERS: Record<Kind | "reconcile", () => Promise<Scorer>> = {
+const SCORERS: Record<Kind, () => Promise<Scorer>> = {
   code: async () => codeScorer,
   table: async () => (await import("./table/scorer.js")).tableScorer,
   contract: async () => (await import("./contract/scorer.js")).contractScorer,

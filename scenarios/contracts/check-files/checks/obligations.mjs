@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-export const CONTRACT = "contract.vdmsl";
+export const CONTRACT = process.argv[2] ?? "contract.vdmsl";
 
 // Every SMT-LIB function is total, and a claim that something exists has no hypotheses and conclusion to state.
 const LEFT_OUT = /^.*: (total function|state init|\w+ satisfiability) obligation /;

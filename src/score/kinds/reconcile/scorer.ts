@@ -25,10 +25,12 @@ export const reconcileScorer = {
   async validate(tools) {
     const { faults, unexplained } = await plantedFaults(tools);
     const absent = faults.filter(({ checks }) => checks.length === 0);
+    const shared = faults.flatMap(({ checks }) => checks).filter((name, index, all) => all.indexOf(name) !== index);
     return [
       ...(await codeScorer.validate(tools)),
       ...(faults.length === 0 ? ["no fault is planted. Add each to the starting code, and alone to bugs/."] : []),
       ...absent.map(({ name }) => `the starting code does not show the fault bugs/${name}.`),
+      ...shared.map((name) => `two faults fail "${name}", so mending only one of them would go unscored.`),
       ...unexplained.map((name) => `the starting code fails "${name}", which no fault in bugs/ does.`),
     ];
   },

@@ -1,15 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { chooseSandbox } from "../../../../src/exec/sandbox/sandbox.js";
+import { BUBBLEWRAP, LANDLOCK } from "../../../exec/sandboxes.js";
 import { folderWith } from "../../../support/folders.js";
 import { judgeOf } from "./judge.js";
 import { GO_PROJECT, JS_TESTS, js, jsProject, NODE_TEST, py, pythonProject, RUST_PROJECT, rust } from "./projects.js";
 import { runnerCases } from "./runner-cases.js";
 
-const confined = await chooseSandbox("required");
-
 describe("pytest", () => {
   const project = pythonProject("PYTHONPATH=. python3 -m pytest -q -W error", "test_add.py::Add::");
-  runnerCases(project, confined);
+  runnerCases(project, BUBBLEWRAP);
 
   it("sets aside a conftest.py that passes every test, also under JUnit", async () => {
     const judge = judgeOf({ ...project.sketch, command: "python3 -m pytest --junitxml=out.xml", report: "out.xml" });
@@ -50,7 +48,7 @@ describe("go test", () => {
 });
 
 describe("cargo test", () => {
-  runnerCases(RUST_PROJECT, confined);
+  runnerCases(RUST_PROJECT, LANDLOCK);
 
   it("runs the reference's inline tests, where the reply has none", async () => {
     const reference = rust(

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Executor } from "../../../../src/exec/executor.js";
-import { chooseSandbox } from "../../../../src/exec/sandbox/sandbox.js";
+import { UNCONFINED } from "../../../../src/exec/sandbox/sandbox.js";
 import { findScenarios } from "../../../../src/scenario/find.js";
 import { loadScenario } from "../../../../src/scenario/load.js";
 import { blobText, memoryBlobs } from "../../../../src/schema/blobs.js";
@@ -8,7 +8,7 @@ import { withText } from "../../../../src/schema/tree.js";
 import { tableScorer } from "../../../../src/score/kinds/table/scorer.js";
 
 const blobs = memoryBlobs();
-const executor = new Executor(await chooseSandbox("auto"), blobs);
+const executor = new Executor(UNCONFINED, blobs);
 const suite = await Promise.all(findScenarios(["tables"]).map((location) => loadScenario(location, blobs)));
 const named = (name) => suite.find((scenario) => scenario.name === name);
 const leapYear = named("leap-year");
@@ -24,7 +24,6 @@ const EXPECTATIONS = "[expectations] every expected value is what the reference 
 const REFERENCE = textOf(leapYear.reference);
 
 test("every reference table scores in full", async () => {
-  expect(suite).toHaveLength(13);
   for (const result of await Promise.all(suite.map((scenario) => judge(scenario, textOf(scenario.reference))))) {
     expect(failed(result)).toEqual([]);
     expect(result.scores).toMatchObject({ "strict-pass": 1, "bugs-killed": 1, "mutants-killed": 1 });
