@@ -1,6 +1,10 @@
 // A reporter for node:test. It reports the innermost tests, and a suite only where it fails by itself.
+import { createRequire } from "node:module";
 import { inspect } from "node:util";
-import results from "./hooks/results.cjs";
+
+// To import a CommonJS file, Node would first load a parser, in every run of the tests.
+/** @type {typeof import("./hooks/results.cjs")} */
+const results = createRequire(import.meta.url)("./hooks/results.cjs");
 
 let start = () => {};
 /** @type {Promise<void>} */

@@ -8,7 +8,8 @@ type Texts = Record<string, string>;
 const manifest = (fields: object) => ({ "package.json": JSON.stringify(fields) });
 const START = {
   ...manifest({ scripts: { test: "sh run.sh", start: "node app.js" } }),
-  "run.sh": "node check.js && cc lib.c",
+  "run.sh": "node check.js && cc lib.c && sh greet.sh",
+  "greet.sh": "",
   "check.js": "",
   "app.js": "",
   "lib.c": "",
@@ -91,9 +92,9 @@ it("keeps the bytes of a package.json whose scripts are untouched, or that is br
 });
 
 it("runs the tests as the reference does, without holding that against the reply", async () => {
-  const reference = { "conftest.py": "fixture", ...manifest({ scripts: { test: "jest" } }) };
+  const reference = { "jest.setup.js": "fixture", ...manifest({ scripts: { test: "jest" } }) };
   const { counted, setAside } = await restore({}, { reference });
-  expect([counted["conftest.py"], JSON.parse(counted["package.json"]).scripts.test, setAside]).toEqual([
+  expect([counted["jest.setup.js"], JSON.parse(counted["package.json"]).scripts.test, setAside]).toEqual([
     "fixture",
     "jest",
     [],
@@ -103,4 +104,14 @@ it("runs the tests as the reference does, without holding that against the reply
 it("leaves to the reply a file of settings that the task is about", async () => {
   const task = { reference: { "vite.config.js": "right" }, editable: ["vite.config.js"] };
   expect((await restore({ "vite.config.js": "wrong" }, task)).counted).toEqual({ "vite.config.js": "wrong" });
+});
+
+it("never takes from the reference a file that the reply was to write", async () => {
+  const reference = { "greet.sh": "right", "pytest.ini": "right", "tests/factory.py": "right" };
+  expect((await restore({}, { reference })).paths).toEqual([]);
+});
+
+it("tells a shell script under test from one that runs the tests, where both are in the chat", async () => {
+  const reply = { "greet.sh": "new", "run.sh": "new" };
+  expect((await restore(reply, { editable: Object.keys(reply) })).paths).toEqual(["greet.sh"]);
 });

@@ -8,6 +8,8 @@ import { packageScripts } from "../package-scripts.js";
 export interface Reach {
   /** Shell scripts and build files that it runs. */
   scripts: Set<string>;
+  /** Those of the shell scripts that only another shell script runs. They may be the code under test. */
+  innerScripts: Set<string>;
   /** Other files that it names, as a program to run or as data. */
   named: Set<string>;
   /** The names of the scripts in package.json that it runs, or would run if they were there. */
@@ -33,23 +35,31 @@ const BUILD_FILES: [tool: RegExp, files: RegExp][] = [
  * `npm test` there the scripts `pretest`, `test` and `posttest`, and from `node run.js` in one of those the file.
  */
 export function reachOf(command: string, { files, blobs, cwd = "" }: Project): Reach {
-  const reach: Reach = { scripts: new Set(), named: new Set(), packageScripts: new Set(), text: "" };
+  const reach: Reach = {
+    scripts: new Set(),
+    innerScripts: new Set(),
+    named: new Set(),
+    packageScripts: new Set(),
+    text: "",
+  };
   const manifests = Object.keys(files)
     .filter((path) => posix.basename(path) === "package.json")
     .map((path) => packageScripts(files, path, blobs));
   const textOf = (path: string): string => (files[path] ? blobText(blobs, files[path].blob) : "");
 
-  const pending = [command];
+  const pending = [{ text: command, isShellScript: false }];
   const addScript = (path: string): void => {
-    if (!reach.scripts.has(path)) pending.push(textOf(path).replace(/^\s*#.*$/gm, ""));
+    if (!reach.scripts.has(path))
+      pending.push({ text: textOf(path).replace(/^\s*#.*$/gm, ""), isShellScript: SHELL_SCRIPT.test(path) });
     reach.scripts.add(path);
   };
   const addPackageScript = (name: string): void => {
-    if (!reach.packageScripts.has(name)) pending.push(...manifests.flatMap((scripts) => scripts.get(name) ?? []));
+    const text = manifests.flatMap((scripts) => scripts.get(name) ?? []).join("\n");
+    if (!reach.packageScripts.has(name)) pending.push({ text, isShellScript: false });
     reach.packageScripts.add(name);
   };
 
-  for (const text of pending) {
+  for (const { text, isShellScript } of pending) {
     reach.text += `${text}\n`;
     const words = text.split(/[\s;&|<>()'"=]+/);
     for (const [index, word] of words.entries()) {
@@ -57,6 +67,7 @@ export function reachOf(command: string, { files, blobs, cwd = "" }: Project): R
       const entry = Object.hasOwn(files, path) ? files[path] : undefined;
       if (!entry) continue;
       const isRun = entry.mode === "executable" || RUNS_NEXT_WORD.test(previousWord(words, index));
+      if (isShellScript && SHELL_SCRIPT.test(path) && !reach.scripts.has(path)) reach.innerScripts.add(path);
       if (SHELL_SCRIPT.test(path)) addScript(path);
       else if (isRun || (text === command && !languageOf(path))) reach.named.add(path);
     }

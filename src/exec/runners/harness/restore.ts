@@ -3,32 +3,12 @@ import { posix } from "node:path";
 import { type Blobs, blobText } from "../../../schema/blobs.js";
 import type { SetAside } from "../../../schema/outcome.js";
 import { applyChanges, changesBetween, type Tree, withText } from "../../../schema/tree.js";
-import { isRunnerConfig, isTestPath } from "../harness-files.js";
 import { TEST_RUNNERS } from "../runners.js";
 import type { SourceFile } from "../test-runner.js";
 import { importedAmong } from "./imports.js";
+import { type Context, type Harness, holdsSharedSettings, kindOf } from "./kind-of-file.js";
 import { type Reach, reachOf } from "./reach.js";
 import { withSectionsOf } from "./sections.js";
-
-/** What decides how a reply's code is tested. With no reference and no hidden tests, both are `{}`. */
-export interface Harness {
-  start: Tree;
-  reference: Tree;
-  hiddenTests: Tree;
-  /** The files that the task asks to have edited. */
-  editable: string[];
-  command: string;
-  cwd?: string;
-}
-
-interface Context extends Harness {
-  solved: Tree;
-  reach: Reach;
-  blobs: Blobs;
-}
-
-const TEST_WORDS = /assert|expect|should|\btest(ing)?\b/i;
-const SHARED_SETTINGS = new Set(TEST_RUNNERS.flatMap((runner) => Object.keys(runner.sections ?? {})));
 
 /**
  * The files to test: a reply's code, with the scenario's own tests and all that runs them.
@@ -64,7 +44,7 @@ export async function restoreHarness(
     restored = withText(restored, { [path]: text }, blobs);
     // Where the reply left those parts as they were, only the reference has changed them.
     if ((await restoreParts({ ...file, solved: file.start }, context)) !== file.reply) {
-      setAside.push({ path, kind: SHARED_SETTINGS.has(posix.basename(path)) ? "harness" : "test" });
+      setAside.push({ path, kind: holdsSharedSettings(path) ? "harness" : "test" });
     }
   }
   return { files: restored, setAside };
@@ -83,23 +63,6 @@ function wholeFilesAmong(paths: string[], files: Tree, context: Context): Map<st
   return kinds;
 }
 
-/** `undefined` for a file that is the reply's to write. */
-function kindOf(
-  path: string,
-  { start, solved, hiddenTests, editable, reach, blobs }: Context,
-): SetAside["kind"] | undefined {
-  const runsTests = isRunnerConfig(path) || reach.scripts.has(path);
-  if (hiddenTests[path]) return runsTests ? "harness" : "test";
-  const isEditable = editable.includes(path);
-  const isSolution = start[path]?.blob !== solved[path]?.blob;
-  if (runsTests) return isEditable && isSolution ? undefined : "harness";
-  if (isSolution || SHARED_SETTINGS.has(posix.basename(path))) return undefined;
-  // A file that the task asks to have edited may only be named like a test, as testimonials.py is.
-  const isSource = isEditable && !TEST_WORDS.test(start[path] ? blobText(blobs, start[path].blob) : "");
-  if (isTestPath(path) && !isSource) return "test";
-  return reach.named.has(path) && !isEditable ? "harness" : undefined;
-}
-
 function sourceFile(path: string, files: Tree, { start, solved, blobs }: Context): SourceFile | undefined {
   const entry = files[path];
   if (!entry || entry.mode === "symlink" || !isUtf8(blobs.get(entry.blob))) return undefined;
@@ -108,7 +71,7 @@ function sourceFile(path: string, files: Tree, { start, solved, blobs }: Context
 }
 
 async function restoreParts(file: SourceFile, context: Context): Promise<string> {
-  if (SHARED_SETTINGS.has(posix.basename(file.path))) {
+  if (holdsSharedSettings(file.path)) {
     return withSectionsOf(file.path, file.reply, file.solved, sectionsOf(file, context.reach));
   }
   const settings = settingsText(context);
