@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { didYouMean } from "../base/suggest.js";
-import { CAUSES, DROP_REASONS, VERDICTS, wordsOf } from "../schema/vocabulary.js";
+import { BLAMES, CAUSES, DROP_REASONS, VERDICTS, wordsOf } from "../schema/vocabulary.js";
 
 export function formatOption(formats: readonly string[] = ["text", "json"]): Option {
   return new Option("--format <format>", "how to print the result").choices(formats).default("text");
@@ -21,7 +21,12 @@ export function addTrialFilters(command: Command): Command {
     .option("-m, --model <names>", "only these models", list)
     .option("--arm <names>", "only these arms", list)
     .option("--prompt <names>", "only these prompts", list)
-    .option("--scenario <names>", "only these scenarios", list);
+    .option("--scenario <names>", "only these scenarios", list)
+    .option(
+      "--blame <who>",
+      "only trials in which an edit was lost by the fault of aider, or of the model",
+      listOf(wordsOf(BLAMES)),
+    );
   return addOutcomeFilters(command);
 }
 

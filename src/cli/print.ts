@@ -1,6 +1,15 @@
 import { plainText } from "../base/plain-text.js";
 
-export const EXIT = { done: 0, gate: 1, usage: 2, errors: 3, interrupted: 130 } as const;
+export const EXIT = { done: 0, gate: 1, usage: 2, errors: 3, fault: 4, interrupted: 130 } as const;
+
+export const EXIT_CODES: [code: number, meaning: string][] = [
+  [EXIT.done, "Done, whatever the model scored"],
+  [EXIT.gate, "A gate or a check that was asked for failed"],
+  [EXIT.usage, "Bad usage or input, or something that this machine lacks"],
+  [EXIT.errors, "Some trials ended in `error`"],
+  [EXIT.fault, "A fault in patchbench. Please report it."],
+  [EXIT.interrupted, "Interrupted"],
+];
 
 /** A result, for standard output. Text from models and users must have been through `plainText`. */
 export function print(text: string): void {

@@ -19,7 +19,9 @@ export class Progress {
 
   start(total: number, earlier: Iterable<Verdict> = []): void {
     for (const verdict of earlier) this.#count(verdict, 1);
-    [this.#total, this.#atStart, this.#started] = [total, this.#done(), Date.now()];
+    this.#total = total;
+    this.#atStart = this.#done();
+    this.#started = Date.now();
     if (this.#live) this.#ticker = setInterval(() => this.#draw(), 250).unref();
   }
 
@@ -57,7 +59,9 @@ export class Progress {
   #timeLeft(): string {
     const done = this.#done() - this.#atStart;
     const left = this.#total - this.#done();
-    return done < 2 || left <= 0 ? "" : ` (${spanOf((((Date.now() - this.#started) / done) * left) / 1000)} left)`;
+    if (done < 2 || left <= 0) return "";
+    const secondsEach = (Date.now() - this.#started) / 1000 / done;
+    return ` (${spanOf(secondsEach * left)} left)`;
   }
 
   #count(verdict: Verdict, change: number): void {

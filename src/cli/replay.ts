@@ -35,7 +35,7 @@ export function define(command: Command): void {
     .option("-j, --jobs <n>", "trials at a time (default: by their number and the processors)", wholeNumber(1, 64))
     .option("--cold", "start a new Aider process for each trial")
     .addOption(sandboxOption())
-    .option("--allow-setup", "run the scenarios' setup commands, which have the network")
+    .option("--allow-setup", "run the setup commands of a run made elsewhere, which have the network")
     .addOption(formatOption())
     .action((first: string | undefined, rest: string[], options: Options) =>
       replayCommand(first === undefined ? [] : [first, ...rest], options),

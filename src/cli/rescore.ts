@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .argument("[run]", "a run's folder, or its name in results/", "latest")
     .option("--scenarios <path>", "a scenario or suite with corrected tests; may be repeated", repeated)
     .addOption(sandboxOption())
-    .option("--allow-setup", "run the scenarios' setup commands, which have the network")
+    .option("--allow-setup", "run the setup commands of a run made elsewhere, which have the network")
     .addOption(formatOption())
     .action(async (reference: string, options: RescoreRequest & { format: string }) => {
       const progress = new Progress();

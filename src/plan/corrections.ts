@@ -1,12 +1,12 @@
 import { UserError } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import { findScenarios, type Location } from "../scenario/find.js";
 import { loadScenario } from "../scenario/load.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Manifest } from "../schema/run.js";
 import { type Scenario, scenarioId } from "../schema/scenario.js";
 import { readScenario, writeScenario } from "../store/scenarios.js";
-import { differencesOf } from "./extend.js";
-import type { Logger } from "./request.js";
+import { differencesOf } from "./differences.js";
 
 type Planned = Manifest["scenarios"][number];
 
@@ -18,7 +18,7 @@ export async function correctScenarios(
   manifest: Manifest,
   paths: string[],
   blobs: Blobs,
-  voice: Logger,
+  logger: Logger,
 ): Promise<Planned[]> {
   const locations = findScenarios(paths);
   const pairs = manifest.scenarios.map((planned) => ({ planned, location: locate(planned, locations, manifest) }));
@@ -27,17 +27,19 @@ export async function correctScenarios(
     const names = manifest.scenarios.slice(0, 8).map(scenarioId).join(", ");
     throw new UserError(`${paths.join(", ")} holds none of the run's scenarios, such as ${names}.`);
   }
-  if (strangers.length > 0) voice.note(`Not in the run, and passed over: ${strangers.map(scenarioId).join(", ")}.`);
+  if (strangers.length > 0) logger.note(`Not in the run, and passed over: ${strangers.map(scenarioId).join(", ")}.`);
   const scenarios: Planned[] = [];
   const refused: string[] = [];
   for (const { planned, location } of pairs) {
     const { suite, name, prompts } = planned;
-    const now = location ? writeScenario({ ...(await loadScenario(location, blobs)), suite, name }, blobs) : planned;
+    const now = location
+      ? writeScenario({ ...(await loadScenario(location, blobs, logger.note)), suite, name }, blobs)
+      : planned;
     scenarios.push({ ...now, prompts });
     const [before, after] = [planned, now].map(({ blob }) =>
       asShown(readScenario(blobs, blob), prompts, manifest.testLoop),
     );
-    refused.push(...differencesOf(before, after, "").map((difference) => `${scenarioId(planned)}: ${difference}`));
+    refused.push(...differencesOf(before, after).map((difference) => `${scenarioId(planned)}: ${difference}`));
   }
   if (refused.length === 0) return scenarios;
   throw new UserError(

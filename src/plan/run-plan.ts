@@ -1,124 +1,126 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { fewestDiffering } from "../analysis/statistics/significance.js";
 import { UserError } from "../base/errors.js";
-import { tooFewScenarios } from "../render/sections/scores.js";
-import { type Blobs, memoryBlobs } from "../schema/blobs.js";
+import type { Logger } from "../base/logger.js";
+import type { Blobs } from "../schema/blobs.js";
 import type { Job, Model } from "../schema/job.js";
 import type { Manifest, Run } from "../schema/run.js";
-import { scenarioId } from "../schema/scenario.js";
+import type { Trial } from "../schema/scoring.js";
 import { folderBlobs } from "../store/blob-folder.js";
-import { findRun, RESULTS } from "../store/find.js";
-import { isRunFolder, readManifest } from "../store/manifest.js";
+import { readManifest } from "../store/manifest.js";
 import { openRun } from "../store/open.js";
-import { isFinished, readTrialStates, type TrialStates } from "../store/run-log.js";
-import { readScenario } from "../store/scenarios.js";
+import { StagedBlobs } from "../store/staged-blobs.js";
+import { endedInError, isFinished, readTrialStates, type TrialStates } from "../store/trial-states.js";
+import { checkPlan } from "./check-plan.js";
 import { chooseArms } from "./choose-arms.js";
 import { chooseModels } from "./choose-models.js";
 import { chooseScenarios } from "./choose-scenarios.js";
 import { type Config, readConfig } from "./config.js";
 import { extendPlan } from "./extend.js";
 import { DEFAULTS, jobsOf, type Plan } from "./plan.js";
-import type { Logger, RunRequest } from "./request.js";
+import type { RunRequest } from "./request.js";
+import { resumedFolder, unusedFolder } from "./run-folder.js";
 
-/** What a run would do. Making one runs nothing, calls nothing and writes nothing. */
-export interface RunPlan extends Plan, Pick<Manifest, "skipped" | "selection"> {
-  config: Config;
-  /** In memory, over the resumed run's. */
-  blobs: Blobs;
+/** What a run would do. It is frozen: `amendPlan` gives another. */
+export interface RunPlan extends Readonly<Plan>, Readonly<Pick<Manifest, "skipped" | "selection">> {
+  readonly config: Config;
+  readonly blobs: StagedBlobs;
   /** Unset where the run is to get a new name. */
-  folder?: string;
-  resumed?: Manifest;
-  from?: Run;
-  standings: TrialStates;
+  readonly folder?: string;
+  readonly resumed?: Manifest;
+  /** The resumed run's trials, as they stood when the plan was made. */
+  readonly states: TrialStates;
+  /** The run that `--from` names. */
+  readonly from?: Run;
+  /** Whether every scenario was just read from those that come with patchbench. */
+  readonly onlyBundledScenarios: boolean;
 }
 
-export async function planRun(request: RunRequest, voice: Logger): Promise<RunPlan> {
+/** Making a plan runs nothing, calls nothing and writes nothing. */
+export async function planRun(request: RunRequest, logger: Logger): Promise<RunPlan> {
   const config = readConfig(request.config);
-  const folder = resumedFolder(request) ?? (request.out === undefined ? undefined : unusedFolder(request.out));
-  const resumed = folder && isRunFolder(folder) ? readManifest(folder) : undefined;
+  const { folder, resumed, states, blobs } = openTarget(request, logger);
   const from = request.from === undefined ? undefined : openRun(request.from);
-  const blobs = memoryBlobs(folder && resumed ? folderBlobs(folder) : undefined);
-  const { scenarios, skipped, selection, trials } = await chooseScenarios(request, blobs, resumed, from);
-  const selectedModels = from?.manifest.models.filter(({ name }) =>
-    trials?.some(({ recording }) => recording.job.model.name === name),
-  );
+  const chosen = await chooseScenarios(request, { blobs, resumed, from, logger });
   const earlier = resumed ?? from?.manifest;
-  const models = chooseModels(request, config, resumed?.models ?? selectedModels ?? []);
-  if (from && !resumed)
-    for (const { blob } of from.manifest.arms.flatMap((arm) => Object.values(arm.documents)))
-      blobs.put(from.blobs.get(blob));
+  if (from && !resumed) copyDocuments(from, blobs);
+  const models = chooseModels(request, config, resumed?.models ?? modelsOf(chosen.trials ?? [], from));
   const wanted: Plan = {
-    scenarios,
+    scenarios: chosen.scenarios,
     models,
-    arms: chooseArms({ request, config, earlier: earlier?.arms ?? [], models, blobs, voice }),
+    arms: chooseArms({ request, config, earlier: earlier?.arms ?? [], models, blobs, voice: logger }),
     samples: request.samples ?? resumed?.samples ?? DEFAULTS.samples,
     seed: request.seed ?? earlier?.seed ?? DEFAULTS.seed,
     testLoop: request.testLoop ?? earlier?.testLoop ?? false,
     tries: request.tries ?? earlier?.tries ?? DEFAULTS.tries,
   };
-  const standings: TrialStates = folder && resumed ? readTrialStates(folder, voice.warn) : new Map();
-  const plan = resumed ? extendPlan(resumed, wanted, standings, blobs) : wanted;
-  checkPlan(plan, blobs, voice);
-  return {
+  const plan = resumed ? extendPlan(resumed, wanted, states, blobs) : wanted;
+  checkPlan(plan, blobs, logger);
+  return Object.freeze({
     ...plan,
-    skipped,
-    selection: selection ?? resumed?.selection,
+    skipped: chosen.skipped,
+    selection: chosen.selection ?? resumed?.selection,
+    onlyBundledScenarios: plan.scenarios.every(({ blob }) => chosen.bundled?.has(blob)),
     config,
     blobs,
     folder,
     resumed,
+    states,
     from,
-    standings,
-  };
+  });
 }
 
-/** A model's trials that are still to run. */
-export function* pendingJobs(draft: Plan & Pick<RunPlan, "standings">, model: Model): Generator<Job> {
-  for (const job of jobsOf(draft, model)) if (!isFinished(draft.standings, job.id)) yield job;
+export function amendPlan(plan: RunPlan, changes: Partial<Plan & Pick<Manifest, "skipped">>): RunPlan {
+  return Object.freeze({ ...plan, ...changes });
 }
 
-/** The run that the request resumes. One that was killed before it wrote anything starts anew, from the same command. */
-export function resumedFolder({ out, resume, model }: RunRequest): string | undefined {
-  if (!resume) return undefined;
-  const unborn = out !== undefined && model !== undefined && !isRunFolder(out) && !isRunFolder(join(RESULTS, out));
-  return unborn ? undefined : findRun(out);
+/**
+ * A model's trials that are still to run, given how the trials stand `now`. Those that an earlier command left in
+ * error come last, so that a prompt that brings the server down cannot keep the others from running.
+ */
+export function* pendingJobs(plan: RunPlan, model: Model, now: TrialStates = plan.states): Generator<Job> {
+  const failedBefore: Job[] = [];
+  for (const job of jobsOf(plan, model)) {
+    if (isFinished(now, job.id)) continue;
+    if (endedInError(plan.states, job.id)) failedBefore.push(job);
+    else yield job;
+  }
+  yield* failedBefore;
 }
 
-export function unusedFolder(out: string): string {
-  if (isRunFolder(out))
+/** One pending trial for each model, scenario and arm that has any. */
+export function firstPendingJobs(plan: RunPlan): Job[] {
+  const jobs = new Map<string, Job>();
+  for (const model of plan.models) {
+    for (const job of pendingJobs(plan, model)) {
+      const key = JSON.stringify([model.name, job.scenario.blob, job.arm.name]);
+      if (!jobs.has(key)) jobs.set(key, job);
+    }
+  }
+  return [...jobs.values()];
+}
+
+/** Where the run goes, and what is there already. */
+function openTarget(request: RunRequest, logger: Logger): Pick<RunPlan, "folder" | "resumed" | "states" | "blobs"> {
+  const folder = resumedFolder(request);
+  if (folder === undefined) {
+    const out = request.out === undefined ? undefined : unusedFolder(request.out);
+    return { folder: out, states: new Map(), blobs: new StagedBlobs() };
+  }
+  const resumed = readManifest(folder);
+  if (resumed.imported) {
     throw new UserError(
-      `${out} already holds a run, and a run is never overwritten. Add --resume, or choose another --out.`,
+      `${folder} was imported, so no model can go on with it. Import it again, or ask a model its scenarios with --from.`,
     );
-  const taken = ["run.json", "trials.jsonl", "report.html"].find((name) => existsSync(join(out, name)));
-  if (taken) throw new UserError(`${out} already has a ${taken}. Choose another --out.`);
-  return resolve(out);
+  }
+  return { folder, resumed, states: readTrialStates(folder, logger.warn), blobs: new StagedBlobs(folderBlobs(folder)) };
 }
 
-function checkPlan({ scenarios, models, arms, samples, testLoop }: Plan, blobs: Blobs, voice: Logger): void {
-  const loaded = scenarios.map(({ blob }) => readScenario(blobs, blob));
-  for (const name of new Set(arms.flatMap((arm) => Object.keys(arm.documents)))) {
-    const clash = loaded.find(
-      ({ prompts, read }) =>
-        read.includes(name) ||
-        prompts.some(({ documents, steps }) => documents[name] || steps.some(({ edit }) => edit.includes(name))),
-    );
-    if (clash)
-      throw new UserError(
-        `${scenarioId(clash)} already shows a file named ${name}. Rename the document that you added.`,
-      );
-  }
-  const untested = testLoop ? loaded.filter(({ test }) => !test.visible).map(scenarioId) : [];
-  if (untested.length > 0) {
-    voice.warn(
-      `--test-loop does nothing where a scenario has no test.visible: ${untested.slice(0, 5).join(", ")}${untested.length > 5 ? " and others" : ""}.`,
-    );
-  }
-  if (scenarios.length < fewestDiffering(1) && scenarios.some(({ prompts }) => prompts.length > 1))
-    voice.warn(tooFewScenarios(scenarios.length));
-  if (samples > 1 && models.some(({ temperature }) => temperature === 0)) {
-    voice.warn(
-      `At temperature 0 the ${samples} samples will be nearly alike, and say little more than one. Raise --temperature.`,
-    );
+function modelsOf(trials: Trial[], run: Run | undefined): Model[] {
+  const names = new Set(trials.map(({ recording }) => recording.job.model.name));
+  return run?.manifest.models.filter(({ name }) => names.has(name)) ?? [];
+}
+
+function copyDocuments(from: Run, to: Blobs): void {
+  for (const arm of from.manifest.arms) {
+    for (const { blob } of Object.values(arm.documents)) to.put(from.blobs.get(blob));
   }
 }

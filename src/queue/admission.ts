@@ -1,49 +1,35 @@
 import { messageOf } from "../base/errors.js";
 import { packageVersion } from "../base/package.js";
-import type { Sandbox } from "../exec/sandbox/sandbox.js";
-import type { Logger } from "../plan/request.js";
-import type { Aider } from "../tools/aider/inspect.js";
-import { AIDER_VERSION, findAider } from "../tools/aider/install.js";
-import { headingSchema, type Notice, noticeSchema, readMessage } from "./messages.js";
+import type { TrialRunner } from "../runner/trial-runner.js";
+import { announcementSchema, headingSchema, type RunAnnouncement, readMessage } from "./messages.js";
 
 /** A live run, as it concerns this worker. */
-export type Admitted = { name: string; createdAt: string } & ({ refusal: string } | { notice: Notice; aider?: Aider });
+export type Admission = { name: string; createdAt: string } & ({ refusal: string } | { announcement: RunAnnouncement });
 
-/** Decides which runs this machine may work on: trials made with other versions would not compare. */
-export class Admission {
-  readonly #version = packageVersion();
-  #private: Promise<Aider> | undefined;
-
-  constructor(
-    private readonly sandbox: Sandbox,
-    private readonly ownAider: Aider | undefined,
-    private readonly voice: Logger,
-  ) {}
-
-  /** Nothing, where the run has no notice just now. */
-  async consider(text: string | null): Promise<Admitted | undefined> {
-    const heading = readMessage(headingSchema, text);
-    if (!heading) return undefined;
-    const refuse = (refusal: string): Admitted => ({ ...heading, refusal });
-    const notice = readMessage(noticeSchema, text);
-    if (!notice || heading.patchbench !== this.#version) {
-      return refuse(
-        `The run has patchbench ${heading.patchbench}, and the worker has ${this.#version}. Install the same on both.`,
-      );
-    }
-    if (notice.needsSandbox && !this.sandbox.bubblewrap)
-      return refuse(`The run has --sandbox required, and on the worker ${this.sandbox.problem ?? "it is off"}.`);
-    if (notice.aider === undefined) return { ...heading, notice };
-    const version = this.ownAider?.version ?? AIDER_VERSION;
-    if (version !== notice.aider)
-      return refuse(
-        `The run has Aider ${notice.aider}, and the worker has ${version}. Give both the same with --aider.`,
-      );
-    if (this.ownAider) return { ...heading, notice, aider: this.ownAider };
-    this.#private ??= findAider(undefined, this.voice.note);
-    return this.#private.then(
-      (aider) => ({ ...heading, notice, aider }),
-      (error) => refuse(messageOf(error)),
-    );
+/**
+ * Decides whether this machine may work on a run: trials made with other versions would not compare. Gives nothing
+ * where the run has no announcement just now.
+ */
+export async function considerRun(text: string | null, runner: TrialRunner): Promise<Admission | undefined> {
+  const heading = readMessage(headingSchema, text);
+  if (!heading) return undefined;
+  const announcement = readMessage(announcementSchema, text);
+  const version = packageVersion();
+  if (!announcement || heading.patchbench !== version) {
+    const refusal = `The run has patchbench ${heading.patchbench}, and the worker has ${version}. Install the same on both.`;
+    return { ...heading, refusal };
   }
+  const refusal = await findObstacle(announcement, runner).catch(messageOf);
+  return refusal === undefined ? { ...heading, announcement } : { ...heading, refusal };
+}
+
+async function findObstacle(run: RunAnnouncement, { toolbox, executor }: TrialRunner): Promise<string | undefined> {
+  if (run.needsSandbox && !executor.sandbox.confines) {
+    return "The run has --sandbox required, and on the worker it is off.";
+  }
+  const { aider } = await toolbox.versions(run.arms);
+  if (run.tools.aider !== undefined && run.tools.aider !== aider) {
+    return `The run has Aider ${run.tools.aider}, and the worker has ${aider}. Give both the same with --aider.`;
+  }
+  return undefined;
 }

@@ -2,7 +2,7 @@ import { unescape as decodePercents } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis, type RedisOptions } from "ioredis";
 import { codeOf, UserError } from "../base/errors.js";
-import type { Logger } from "../plan/request.js";
+import type { Logger } from "../base/logger.js";
 
 const PASSWORD_VARIABLE = "PATCHBENCH_REDIS_PASSWORD";
 const PATIENCE_SECONDS = 8;
@@ -18,7 +18,7 @@ export interface Connection {
 }
 
 /** Fails at once where Redis cannot be had. A connection that is lost later is made again, for as long as it takes. */
-export async function connect(url: string, voice: Logger): Promise<Connection> {
+export async function connect(url: string, logger: Logger): Promise<Connection> {
   const { address, options } = readAddress(url);
   let open = false;
   const redis = new Redis({
@@ -46,11 +46,11 @@ export async function connect(url: string, voice: Logger): Promise<Connection> {
   open = true;
   let lost = false;
   redis.on("reconnecting", () => {
-    if (!lost) voice.warn(`The connection to ${address} is lost. Trying until it is back.`);
+    if (!lost) logger.warn(`The connection to ${address} is lost. Trying until it is back.`);
     lost = true;
   });
   redis.on("ready", () => {
-    voice.note(`Connected to ${address} again.`);
+    logger.note(`Connected to ${address} again.`);
     lost = false;
   });
   return { redis, subscriber, address, close };

@@ -1,21 +1,22 @@
 import { z } from "zod";
-import { jobSchema, modelSchema } from "../schema/job.js";
+import { armSchema, jobSchema, modelSchema } from "../schema/job.js";
 import { exchangeSchema, recordingSchema } from "../schema/recording.js";
 import { scoringSchema } from "../schema/scoring.js";
 
-/** The part of a notice that every version of patchbench can read, so that it can say why it stays away. */
+/** The part of an announcement that every version of patchbench can read, so that it can say why it stays away. */
 export const headingSchema = z.object({ patchbench: z.string(), name: z.string(), createdAt: z.string() });
 
 /** What a coordinator tells workers of its run. */
-export const noticeSchema = headingSchema.extend({
-  /** The version that workers must have, where the run has an Aider arm. */
-  aider: z.string().optional(),
+export const announcementSchema = headingSchema.extend({
+  /** The run's arms, and the versions of their tools that workers must have. */
+  arms: z.array(armSchema),
+  tools: z.record(z.string(), z.string()),
   needsSandbox: z.boolean(),
   maxCost: z.number().optional(),
   /** Those with unfinished trials. `open`: not all of them are in a worker's hands. */
   models: z.array(z.object({ model: modelSchema, open: z.boolean() })),
 });
-export type Notice = z.infer<typeof noticeSchema>;
+export type RunAnnouncement = z.infer<typeof announcementSchema>;
 
 /** What a worker tells a run of itself, every second. Like the heading, it must stay readable across versions. */
 export const statusSchema = z.object({
@@ -24,7 +25,7 @@ export const statusSchema = z.object({
   /** The run's models that it takes: how many trials at once, and what keeps it from them now. */
   models: z.array(z.object({ name: z.string(), lanes: z.int().min(0), problem: z.string().optional() })).default([]),
 });
-export type Status = z.infer<typeof statusSchema>;
+export type WorkerStatus = z.infer<typeof statusSchema>;
 
 /** A queued job's data. Each reply is added as it arrives, so whoever takes the trial next starts from them. */
 export const taskSchema = z.object({ job: jobSchema, replies: z.array(exchangeSchema) });

@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import { z } from "zod";
 import { type Blobs, blobId } from "../schema/blobs.js";
 import { blobIdSchema } from "../schema/tree.js";
-import { KEEP_SECONDS } from "./space.js";
+import { KEEP_SECONDS } from "./run-keys.js";
 
 /** A blob did not arrive as it was sent. */
 export class TransferError extends Error {

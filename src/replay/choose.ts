@@ -2,7 +2,8 @@ import { UserError } from "../base/errors.js";
 import { count } from "../base/plain-text.js";
 import type { Run } from "../schema/run.js";
 import type { ScoredRound, Trial } from "../schema/scoring.js";
-import { findRun, listRuns, openRun } from "../store/open.js";
+import { findRun, listRuns } from "../store/find.js";
+import { openRun } from "../store/open.js";
 import { findTrial, selectTrials, type TrialFilters } from "../store/select.js";
 
 /** Opens the run of `[RUN] [TRIAL ...]`. A first word that names no run is a trial of the latest. */

@@ -1,11 +1,12 @@
 import { count } from "../base/plain-text.js";
+import { isBaseline } from "../schema/job.js";
 import type { Trial } from "../schema/scoring.js";
 import { applyChanges, changesBetween, type Tree } from "../schema/tree.js";
 import type { Effect, Verdict } from "../schema/vocabulary.js";
 import type { Place, RecordedReplies } from "./replies.js";
 
 /** A replayed trial beside its recording. Rounds have their recorded numbers. */
-export interface Comparison {
+export interface ReplayComparison {
   id: string;
   /** The same bytes after every round, the same replies used, and the same verdict. */
   reproduced: boolean;
@@ -37,7 +38,7 @@ export function compareTrials(
   { served, missing }: RecordedReplies,
   start: Tree,
   orderDependent: boolean,
-): Comparison {
+): ReplayComparison {
   const rounds = replayed.scoring.rounds.map(({ effect }, at): ComparedRound => {
     const index = served[at] ?? at;
     return {
@@ -72,9 +73,9 @@ export function compareTrials(
   };
 }
 
-/** A raw round's files are what extraction makes of its reply, and the latest scoring has the latest word on that. */
+/** No tool writes the baseline's files. They are the code extracted from its reply, by the latest scoring. */
 function filesAfter({ recording, scoring }: Trial, index: number, start: Tree): Tree {
-  const changes = recording.job.arm.tool === "raw" ? scoring.rounds[index]?.extracted : recording.rounds[index]?.after;
+  const changes = isBaseline(recording.job.arm) ? scoring.rounds[index]?.extracted : recording.rounds[index]?.after;
   return applyChanges(start, changes ?? {});
 }
 
@@ -94,7 +95,7 @@ function byteDifferences(rounds: ComparedRound[]): string[] {
 }
 
 function replyDifferences({ recording }: Trial, unused: number[], missing: Place[]): string[] {
-  const asker = recording.job.arm.tool === "aider" ? "Aider" : "The trial";
+  const asker = isBaseline(recording.job.arm) ? "The trial" : "Aider";
   const places = missing.map((place) => `step ${place.step}${place.try > 1 ? ` of try ${place.try}` : ""}`);
   const left = `${count(unused.length, "recorded reply", "recorded replies")} went unused: round ${unused.join(", ")}.`;
   const more = `${asker} asked for more replies than were recorded, in ${[...new Set(places)].join(", ")}. It got none, and the files were judged as they stood.`;

@@ -2,29 +2,27 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import PQueue from "p-queue";
 import { UserError } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 import { count } from "../base/plain-text.js";
-import type { Logger } from "../plan/request.js";
+import { decodeText } from "../base/text.js";
 import { checkArms } from "../runner/preflight.js";
-import { checkScenarios, type Permissions, sandboxFor } from "../runner/saved-run.js";
-import { TrialRunner } from "../runner/trial-runner.js";
+import { runnerForSavedRun, type SavedRunRequest } from "../runner/saved-run.js";
+import type { TrialRunner } from "../runner/trial-runner.js";
 import { readUserText } from "../scenario/user-text.js";
 import { blobText, memoryBlobs } from "../schema/blobs.js";
-import type { Job } from "../schema/job.js";
+import { isBaseline, type Job } from "../schema/job.js";
 import type { Run } from "../schema/run.js";
 import type { Trial } from "../schema/scoring.js";
-import type { Aider } from "../tools/aider/inspect.js";
-import { findAider } from "../tools/aider/install.js";
-import { checkAiderArgs } from "../tools/aider/user-settings.js";
+import { withExtraArgs } from "../tools/list.js";
 import { chooseRound } from "./choose.js";
-import type { Comparison } from "./compare.js";
+import type { ReplayComparison } from "./compare.js";
 import { exportRound } from "./export.js";
 import { checkFolders, folderFor } from "./folders.js";
 import { keepRepository } from "./keep.js";
-import { replayTrial } from "./replay-trial.js";
+import { type ReplayedTrial, replayTrial } from "./replay-trial.js";
 import type { Swap } from "./replies.js";
 
-export interface ReplayRequest extends Permissions {
-  aider?: string;
+export interface ReplayRequest extends SavedRunRequest {
   aiderArg?: string[];
   /** A file whose text takes the place of one reply. */
   reply?: string;
@@ -33,7 +31,6 @@ export interface ReplayRequest extends Permissions {
   keep?: string;
   export?: string;
   jobs?: number;
-  cold?: boolean;
 }
 
 export interface Replay {
@@ -42,101 +39,119 @@ export interface Replay {
   /** Aider's versions. Both are unset where no Aider trial was replayed. */
   aider?: string;
   recordedAider?: string;
-  trials: Array<Comparison & { kept?: string; exported?: string }>;
+  trials: Array<ReplayComparison & { kept?: string; exported?: string }>;
+}
+
+export interface ReplayWatcher extends Logger {
+  replayed(comparison: ReplayComparison): void;
 }
 
 /** Loading a further Aider costs about as much as this many trials. */
-const TRIALS_PER_AIDER = 30;
+const TRIALS_PER_LANE = 30;
 
 /** Replays trials of a run, with no model. Nothing is written to the run's folder. */
 export async function replay(
   run: Run,
   trials: Trial[],
   request: ReplayRequest,
-  watcher: Logger & { replayed(comparison: Comparison): void },
+  watcher: ReplayWatcher,
 ): Promise<Replay> {
-  const args = checkAiderArgs(request.aiderArg ?? []);
-  const otherAider = request.aider !== undefined || args.length > 0;
+  const extraArgs = request.aiderArg ?? [];
+  const otherAider = request.aider !== undefined || extraArgs.length > 0;
+  const jobOf = ({ recording: { job } }: Trial): Job => ({ ...job, arm: withExtraArgs(job.arm, extraArgs) });
+  const jobs = trials.map(jobOf);
   const swap = readSwap(run, trials, request);
   checkFolders(run.folder, request);
   checkExport(trials, request, watcher);
-  const sandbox = await sandboxFor(run.manifest, request, watcher);
-  const { cold, allowSetup = false } = request;
-  const bench = new TrialRunner({ sandbox, blobs: memoryBlobs(run.blobs), cold, allowSetup, warn: watcher.warn });
-  const inAider = trials.filter(usesAider);
-  const lanes = request.jobs ?? Math.min(availableParallelism(), 4, Math.floor(inAider.length / TRIALS_PER_AIDER));
-  const queue = new PQueue({ concurrency: Math.max(1, lanes) });
-  const jobOf = ({ recording: { job } }: Trial): Job =>
-    job.arm.tool === "aider" ? { ...job, arm: { ...job.arm, args: [...job.arm.args, ...args] } } : job;
+  const uses = trials.map(({ recording, scoring }) => ({ job: recording.job, scenario: scoring.scenario }));
+  const runner = await runnerForSavedRun({ ...run, blobs: memoryBlobs(run.blobs) }, uses, request, watcher);
+  const queue = new PQueue({ concurrency: request.jobs ?? lanesFor(trials) });
   try {
-    const uses = trials.map(({ recording, scoring }) => ({ recording, scenario: scoring.scenario }));
-    await checkScenarios(uses, bench, request, watcher);
-    const recordedAider = inAider[0]?.recording.aiderVersion;
-    const aider = inAider.length > 0 ? await aiderFor(recordedAider, request, watcher) : undefined;
-    if (aider) bench.withAider(aider);
-    if (otherAider) await checkArms(inAider.map(jobOf), bench, true);
+    const recordedAider = trials.find(wentThroughTool)?.recording.aiderVersion;
+    const { aider } = await runner.toolbox.prepare(jobs.map(({ arm }) => arm));
+    if (request.aider === undefined && recordedAider !== undefined && recordedAider !== aider) {
+      watcher.warn(
+        `The run was made with Aider ${recordedAider}, and this is Aider ${aider}. Give that one with --aider.`,
+      );
+    }
+    if (otherAider) await checkArms(jobs, runner, true);
 
-    const results = await queue.addAll(
-      trials.map((trial) => async () => {
-        const { replayed, comparison } = await replayTrial(trial, jobOf(trial), bench, swap);
-        const [kept, exported] = [request.keep, request.export].map(
-          (parent) => parent && folderFor(parent, comparison.id, trials.length),
-        );
-        const tools = bench.tools(trial.recording.job.scenario.blob);
-        if (kept) await keepRepository(kept, replayed, tools);
-        const wanted = canExport(trial) ? (swap?.index ?? chooseRound(trial, request.round)) + 1 : 0;
-        const index = comparison.rounds.findIndex(({ round }) => round === wanted);
-        if (exported && aider && index !== -1) exportRound(exported, replayed, index, aider, tools);
-        else if (exported && wanted) watcher.warn(`${comparison.id} is not exported: its round ${wanted} went unused.`);
-        watcher.replayed(comparison);
-        return { ...comparison, kept, exported: index === -1 ? undefined : exported };
-      }),
-    );
-    return { whatIf: otherAider || swap !== undefined, aider: aider?.version, recordedAider, trials: results };
+    const replayOne = async (trial: Trial): Promise<Replay["trials"][number]> => {
+      const result = await replayTrial(trial, jobOf(trial), runner, swap);
+      const { replayed, comparison } = result;
+      const kept = request.keep && folderFor(request.keep, comparison.id, trials.length);
+      if (kept) await keepRepository(kept, replayed, runner.tools(trial.recording.job.scenario.blob));
+      let exported: string | undefined;
+      if (request.export && canExport(trial)) {
+        const round = (swap?.index ?? chooseRound(trial, request.round)) + 1;
+        const folder = folderFor(request.export, comparison.id, trials.length);
+        exported = exportIfUsed(folder, result, round, runner, watcher);
+      }
+      watcher.replayed(comparison);
+      return { ...comparison, kept, exported };
+    };
+    const results = await queue.addAll(trials.map((trial) => () => replayOne(trial)));
+    return { whatIf: otherAider || swap !== undefined, aider, recordedAider, trials: results };
   } finally {
     queue.clear();
-    await bench.close();
+    await runner.close();
   }
+}
+
+/** How many trials to replay at a time. */
+export function lanesFor(trials: Trial[]): number {
+  const worthLoading = Math.floor(trials.filter(wentThroughTool).length / TRIALS_PER_LANE);
+  return Math.max(1, Math.min(availableParallelism(), 4, worthLoading));
+}
+
+/** Returns the folder, or nothing where the replay never came to that recorded round. */
+function exportIfUsed(
+  folder: string,
+  { replayed, comparison }: ReplayedTrial,
+  round: number,
+  runner: TrialRunner,
+  logger: Logger,
+): string | undefined {
+  const index = comparison.rounds.findIndex((each) => each.round === round);
+  if (index === -1) {
+    logger.warn(`${comparison.id} is not exported: its round ${round} went unused.`);
+    return undefined;
+  }
+  const { job, aiderVersion = "" } = replayed.recording;
+  exportRound(folder, replayed, index, aiderVersion, runner.tools(job.scenario.blob));
+  return folder;
 }
 
 function readSwap({ blobs }: Run, trials: Trial[], { reply, round }: ReplayRequest): Swap | undefined {
   if (reply === undefined) return undefined;
   const [trial, ...others] = trials;
-  if (!trial || others.length > 0)
+  if (!trial || others.length > 0) {
     throw new UserError(`--reply changes one trial, and ${count(trials.length, "trial")} are chosen. Name one.`);
+  }
   const index = chooseRound(trial, round);
-  const text = readUserText(reply);
+  const withPlainLineEnds = readUserText(reply);
   // A carriage return is an editor's doing, unless the model wrote one too.
-  const hadReturns = blobText(blobs, trial.recording.rounds[index]?.reply ?? "").includes("\r");
-  return { index, text: hadReturns ? new TextDecoder().decode(readFileSync(reply)) : text };
+  const modelWroteReturns = blobText(blobs, trial.recording.rounds[index]?.reply ?? "").includes("\r");
+  return { index, text: modelWroteReturns ? decodeText(readFileSync(reply)) : withPlainLineEnds };
 }
 
-function checkExport(trials: Trial[], request: ReplayRequest, voice: Logger): void {
+function checkExport(trials: Trial[], request: ReplayRequest, logger: Logger): void {
   if (request.export === undefined) {
     if (request.round === undefined || request.reply !== undefined) return;
     throw new UserError("--round chooses the round for --reply or --export. Add one of them.");
   }
-  const fit = trials.filter(canExport);
-  for (const trial of fit) chooseRound(trial, request.round);
-  if (fit.length === trials.length) return;
+  const exportable = trials.filter(canExport);
+  for (const trial of exportable) chooseRound(trial, request.round);
+  if (exportable.length === trials.length) return;
   const reason = "--export reproduces what Aider did with a reply";
-  if (fit.length === 0) throw new UserError(`${reason}, and no chosen trial has a reply that went to Aider.`);
-  voice.warn(`${reason}. Left out, as raw or with no reply: ${count(trials.length - fit.length, "trial")}.`);
+  if (exportable.length === 0) throw new UserError(`${reason}, and no chosen trial has a reply that went to Aider.`);
+  logger.warn(`${reason}. Left out, as raw or with no reply: ${count(trials.length - exportable.length, "trial")}.`);
 }
 
-function usesAider({ recording }: Trial): boolean {
-  return recording.job.arm.tool === "aider";
+function wentThroughTool({ recording }: Trial): boolean {
+  return !isBaseline(recording.job.arm);
 }
 
 function canExport(trial: Trial): boolean {
-  return usesAider(trial) && trial.recording.rounds.length > 0;
-}
-
-async function aiderFor(recorded: string | undefined, request: ReplayRequest, voice: Logger): Promise<Aider> {
-  const aider = await findAider(request.aider, voice.note);
-  if (request.aider === undefined && recorded !== undefined && recorded !== aider.version)
-    voice.warn(
-      `The run was made with Aider ${recorded}, and this is Aider ${aider.version}. Give that one with --aider.`,
-    );
-  return aider;
+  return wentThroughTool(trial) && trial.recording.rounds.length > 0;
 }

@@ -1,26 +1,27 @@
 import { statSync, utimesSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import PQueue from "p-queue";
+import type { Logger } from "../base/logger.js";
 import { count } from "../base/plain-text.js";
 import { correctScenarios } from "../plan/corrections.js";
-import type { Logger } from "../plan/request.js";
 import { htmlReport } from "../render/html/page.js";
-import { checkScenarios, type Permissions, sandboxFor } from "../runner/saved-run.js";
-import { TrialRunner } from "../runner/trial-runner.js";
-import { type Blobs, memoryBlobs } from "../schema/blobs.js";
+import { runnerForSavedRun, type SavedRunRequest, type ScenarioUse } from "../runner/saved-run.js";
+import type { TrialRunner } from "../runner/trial-runner.js";
+import type { Job } from "../schema/job.js";
 import type { Recording } from "../schema/recording.js";
-import type { Manifest, Run } from "../schema/run.js";
+import { FORMAT_VERSION, type Manifest } from "../schema/run.js";
 import { scenarioId } from "../schema/scenario.js";
 import type { Scoring, Tally } from "../schema/scoring.js";
 import type { Verdict } from "../schema/vocabulary.js";
+import { findRun } from "../store/find.js";
 import { manifestPath } from "../store/manifest.js";
-import { findRun, openRun } from "../store/open.js";
-import { readTrialStates } from "../store/run-log.js";
-import { readScenario, writeScenario } from "../store/scenarios.js";
-import { selectTrials, type TrialFilters } from "../store/select.js";
+import { type RunStream, streamRun } from "../store/open.js";
+import { copyScenario } from "../store/scenarios.js";
+import { type TrialFilters, trialFilter } from "../store/select.js";
+import { StagedBlobs } from "../store/staged-blobs.js";
+import { StagedEntries } from "../store/staged-entries.js";
 import { RunWriter } from "../store/writer.js";
 
-export interface RescoreRequest extends Permissions, TrialFilters {
+export interface RescoreRequest extends Pick<SavedRunRequest, "sandbox" | "allowSetup">, TrialFilters {
   /** Suites, scenarios or paths with corrected tests. */
   scenarios?: string[];
 }
@@ -40,70 +41,91 @@ export interface Rescore {
   failed: Array<{ id: string; reason: string }>;
 }
 
-interface Watcher extends Logger {
+interface RescoreWatcher extends Logger {
   started(trials: number): void;
   scored(recording: Recording, scoring: Scoring): void;
 }
 
-/** Judges a run's recordings again, and appends the new scorings to its log once all are made. */
-export async function rescore(reference: string, request: RescoreRequest, watcher: Watcher): Promise<Rescore> {
+interface ChosenTrial extends ScenarioUse {
+  recording: Recording;
+  earlier?: Scoring;
+}
+
+/**
+ * Judges a run's recordings again, and appends the new scorings to its log once all are made. Trials are read one at
+ * a time, and the scorings wait on disk, so a run of any size fits in memory.
+ */
+export async function rescore(reference: string, request: RescoreRequest, watcher: RescoreWatcher): Promise<Rescore> {
   const writer = new RunWriter(findRun(reference));
+  const scorings = new StagedEntries(writer);
   try {
-    const run = openRun(writer.folder);
+    const run = streamRun(writer.folder);
     for (const warning of run.warnings) watcher.warn(warning);
-    const sandbox = await sandboxFor(run.manifest, request, watcher);
-    // Until all is checked, what is stored stays in memory.
-    const draft = memoryBlobs(run.blobs);
-    let store = draft;
-    const blobs: Blobs = { put: (content) => store.put(content), get: (id) => draft.get(id) };
+    const blobs = new StagedBlobs(run.blobs);
     const scenarios = request.scenarios
-      ? await correctScenarios(run.manifest, request.scenarios, draft, watcher)
+      ? await correctScenarios(run.manifest, request.scenarios, blobs, watcher)
       : run.manifest.scenarios;
     const corrected = scenarios.filter(({ blob }, index) => blob !== run.manifest.scenarios[index]?.blob);
     const latest = new Map(scenarios.map((scenario) => [scenarioId(scenario), scenario.blob]));
-    const uses = [...selectTrials(run.trials, request), ...unscored(run)].map(({ recording, scoring }) => {
-      const recorded = recording.job.scenario;
-      return { recording, earlier: scoring, scenario: latest.get(scenarioId(recorded)) ?? recorded.blob };
-    });
-    const bench = new TrialRunner({ sandbox, blobs, allowSetup: request.allowSetup ?? false, warn: watcher.warn });
-    await checkScenarios(uses, bench, request, watcher);
+    const testsFor = (job: Job): string => latest.get(scenarioId(job.scenario)) ?? job.scenario.blob;
+    const chosen = (): Generator<ChosenTrial> => chooseTrials(run, request, testsFor);
+    const runner = await runnerForSavedRun({ ...run, blobs }, chosen(), request, watcher);
 
-    store = writer.blobs;
-    watcher.started(uses.length);
-    const judged = await new PQueue({ concurrency: availableParallelism() }).addAll(
-      uses.map(({ recording, earlier, scenario }) => async () => {
-        const scoring = { ...(await bench.score(recording, scenario)), scenario };
-        watcher.scored(recording, scoring);
-        return { id: recording.job.id, earlier, scoring, failed: scoring.verdict === "error" && !recording.error };
-      }),
-    );
-    for (const { blob } of corrected) {
-      writeScenario(readScenario(draft, blob), draft, writer.blobs);
-      writer.blobs.put(draft.get(blob));
-    }
-    const sandboxed = run.manifest.sandboxed && sandbox.bubblewrap !== undefined;
-    if (corrected.length > 0 || sandboxed !== run.manifest.sandboxed)
-      amendManifest(writer, { ...run.manifest, scenarios, sandboxed });
-    // An `error` over a finished trial would have the next resume ask the model for it again.
-    const kept = judged.filter(({ failed }) => !failed);
-    for (const { id, scoring } of kept) writer.append({ type: "scoring", id, scoring });
+    blobs.writeTo(writer.blobs);
+    watcher.started(countOf(chosen()));
+    const { trials, failed } = await judgeAll(chosen(), runner, scorings, watcher);
+    for (const { blob } of corrected) copyScenario(blob, blobs, writer.blobs);
+    const sandboxed = run.manifest.sandboxed && runner.executor.sandbox.confines;
+    amendManifest(writer, { ...run.manifest, formatVersion: FORMAT_VERSION, scenarios, sandboxed });
+    scorings.appendAll();
 
-    const after = openRun(writer.folder);
+    const after = streamRun(writer.folder);
     writer.writeFile("report.html", await htmlReport(after));
-    warnOfOldTests(after, latest, corrected.length > 0, watcher);
-    return {
-      corrected: corrected.map(scenarioId),
-      trials: kept.map(({ id, earlier, scoring }) => changeOf(id, earlier, scoring)),
-      failed: judged.flatMap(({ id, scoring, failed }) => (failed ? { id, reason: scoring.reason } : [])),
-    };
+    warnOfOldTests(after, testsFor, corrected.length > 0, watcher);
+    return { corrected: corrected.map(scenarioId), trials, failed };
   } finally {
+    scorings.discard();
     writer.close();
   }
 }
 
-/** Left to a resume, these would be judged by the tests that they were recorded with. */
-function unscored({ folder }: Run): Array<{ recording: Recording; scoring?: Scoring }> {
-  return [...readTrialStates(folder, () => {}).values()].flatMap(({ recording }) => (recording ? { recording } : []));
+function* chooseTrials(run: RunStream, filters: TrialFilters, testsFor: (job: Job) => string): Generator<ChosenTrial> {
+  const isChosen = trialFilter(run.jobs, filters);
+  for (const trial of run.trials) {
+    const { recording, scoring } = trial;
+    if (isChosen(trial)) yield { job: recording.job, scenario: testsFor(recording.job), recording, earlier: scoring };
+  }
+  // Left to a resume, these would be judged by the tests that they were recorded with.
+  for (const recording of run.unscored) yield { job: recording.job, scenario: testsFor(recording.job), recording };
+}
+
+async function judgeAll(
+  chosen: Generator<ChosenTrial>,
+  runner: TrialRunner,
+  scorings: StagedEntries,
+  watcher: RescoreWatcher,
+): Promise<Pick<Rescore, "trials" | "failed">> {
+  const trials: Rescore["trials"] = [];
+  const failed: Rescore["failed"] = [];
+  // The lanes share one generator, so each trial goes to one of them, and an error in one stops them all.
+  const lane = async (): Promise<void> => {
+    for (const { job, recording, earlier, scenario } of chosen) {
+      const scoring = { ...(await runner.score(recording, scenario)), scenario };
+      watcher.scored(recording, scoring);
+      if (scoring.verdict === "error" && !recording.error) {
+        // An `error` over a finished trial would have the next resume ask the model for it again.
+        failed.push({ id: job.id, reason: scoring.reason });
+      } else {
+        scorings.add({ type: "scoring", id: job.id, scoring });
+        trials.push(changeOf(job.id, earlier, scoring));
+      }
+    }
+  };
+  const lanes = Array.from({ length: availableParallelism() }, lane);
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
+  const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
+  return { trials: trials.sort(byId), failed: failed.sort(byId) };
 }
 
 /** The file's time says which run is `latest`, and judging an old run again does not make it that. */
@@ -113,31 +135,34 @@ function amendManifest(writer: RunWriter, manifest: Manifest): void {
   utimesSync(manifestPath(writer.folder), atime, mtime);
 }
 
-function warnOfOldTests(
-  { trials, manifest }: Run,
-  latest: Map<string, string>,
-  corrected: boolean,
-  voice: Logger,
-): void {
-  const behind = trials.filter(
-    ({ recording, scoring }) => scoring.scenario !== latest.get(scenarioId(recording.job.scenario)),
-  );
-  if (behind.length > 0)
-    voice.warn(
-      `Still judged by the earlier tests: ${count(behind.length, "trial")}. Rescore with no filter before you compare.`,
+function warnOfOldTests(run: RunStream, testsFor: (job: Job) => string, corrected: boolean, logger: Logger): void {
+  let behind = 0;
+  for (const { recording, scoring } of run.trials) {
+    if (scoring.scenario !== testsFor(recording.job)) behind += 1;
+  }
+  if (behind > 0) {
+    logger.warn(
+      `Still judged by the earlier tests: ${count(behind, "trial")}. Rescore with no filter before you compare.`,
     );
-  if (corrected && manifest.tries > 1)
-    voice.warn(
+  }
+  if (corrected && run.manifest.tries > 1) {
+    logger.warn(
       "The earlier tests decided which trials had a further try, and what it was told. First attempts are not affected.",
     );
+  }
 }
 
 function changeOf(id: string, earlier: Scoring | undefined, scoring: Scoring): Rescore["trials"][number] {
-  const verdictsOf = ({ verdict, firstVerdict, outcome }: Scoring): Verdicts => ({
-    verdict,
-    firstVerdict,
-    checks: outcome.checks,
-  });
   const changed = earlier?.verdict !== scoring.verdict || earlier.firstVerdict !== scoring.firstVerdict;
   return { id, ...verdictsOf(scoring), reason: scoring.reason, changed, before: earlier ? verdictsOf(earlier) : null };
+}
+
+function verdictsOf({ verdict, firstVerdict, outcome }: Scoring): Verdicts {
+  return { verdict, firstVerdict, checks: outcome.checks };
+}
+
+function countOf(items: Iterable<unknown>): number {
+  let total = 0;
+  for (const _ of items) total += 1;
+  return total;
 }

@@ -1,11 +1,11 @@
 import { count } from "../base/plain-text.js";
 import { aside, type Cell, type Part, verdictTone } from "../render/parts.js";
 import type { Verdict } from "../schema/vocabulary.js";
-import type { Comparison } from "./compare.js";
+import type { ReplayComparison } from "./compare.js";
 import type { Replay } from "./replay.js";
 
 const ORDER =
-  "It depends on Aider's order of files, which only the sandbox's fixed path makes repeatable: a block fits two files other than its own.";
+  "It depends on Aider's order of files, which only bubblewrap's fixed path makes repeatable: a block fits two files other than its own.";
 
 /** A before-and-after table and the details of each trial that differs, then the count. */
 export function replayOutline({ trials, whatIf, aider, recordedAider }: Replay): Part[] {
@@ -28,13 +28,13 @@ function verdictCell(verdict: Verdict): Cell {
   return { text: verdict, tone: verdictTone(verdict) };
 }
 
-function rowOf({ id, recordedVerdict, verdict, recordedEffects, rounds, missingReplies }: Comparison): Cell[] {
+function rowOf({ id, recordedVerdict, verdict, recordedEffects, rounds, missingReplies }: ReplayComparison): Cell[] {
   const after = [...rounds.map(({ effect }) => effect ?? "raw"), ...(missingReplies.length > 0 ? ["no reply"] : [])];
   const before = recordedEffects.map((effect) => effect ?? "raw");
   return [id, verdictCell(recordedVerdict), verdictCell(verdict), before.join(", "), after.join(", ")];
 }
 
-function detailsOf({ id, differences, orderDependent }: Comparison): Part[] {
+function detailsOf({ id, differences, orderDependent }: ReplayComparison): Part[] {
   const sentences = [...differences, ...(orderDependent ? [ORDER] : [])];
   if (sentences.length === 0) return [];
   return [

@@ -3,10 +3,13 @@ export type Stop = "max-cost" | "max-time";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Decides whether a run may go on. */
+/**
+ * Decides whether a run may go on. Requests in flight are finished when the money is spent, since they are paid for,
+ * and are abandoned when the time is up.
+ */
 export class Budget {
   stopped: Stop | undefined;
-  readonly #trials = new Set<AbortController>();
+  readonly #underWay = new Set<AbortController>();
   readonly #timer: NodeJS.Timeout | undefined;
   #fault: { error: unknown } | undefined;
 
@@ -15,13 +18,11 @@ export class Budget {
     private readonly spent: () => number,
   ) {
     if (limits.maxTime === undefined) return;
-    this.#timer = setTimeout(
-      () => {
-        this.stopped ??= "max-time";
-        this.#abortAll();
-      },
-      Math.min(limits.maxTime * 1000, LONGEST_TIMER_MS),
-    ).unref();
+    const timeIsUp = (): void => {
+      this.stopped ??= "max-time";
+      this.#abortAll();
+    };
+    this.#timer = setTimeout(timeIsUp, Math.min(limits.maxTime * 1000, LONGEST_TIMER_MS)).unref();
   }
 
   allowsMore(): boolean {
@@ -29,26 +30,15 @@ export class Budget {
     return !this.stopped && !this.#fault;
   }
 
-  /**
-   * Runs one trial, which calls `mayAsk` before each request. Gives nothing if the run stopped first. Requests in flight
-   * are finished when the money is spent, since they are paid for, and are abandoned when the time is.
-   */
-  async during<Result>(
-    trial: (signal: AbortSignal, mayAsk: () => void) => Promise<Result>,
-  ): Promise<Result | undefined> {
-    const control = new AbortController();
-    this.#trials.add(control);
-    try {
-      return await trial(control.signal, () => {
-        if (!this.allowsMore()) control.abort();
-        control.signal.throwIfAborted();
-      });
-    } catch (error) {
-      if (control.signal.aborted) return undefined;
-      throw error;
-    } finally {
-      this.#trials.delete(control);
-    }
+  /** Starts a piece of work, which is aborted if the time runs out or the run fails before `end`. */
+  begin(): AbortController {
+    const work = new AbortController();
+    this.#underWay.add(work);
+    return work;
+  }
+
+  end(work: AbortController): void {
+    this.#underWay.delete(work);
   }
 
   /** Ends the run with an error that would fail every trial, such as a full disk. */
@@ -64,6 +54,6 @@ export class Budget {
   }
 
   #abortAll(): void {
-    for (const trial of this.#trials) trial.abort();
+    for (const work of this.#underWay) work.abort();
   }
 }

@@ -1,51 +1,63 @@
 import { UserError } from "../base/errors.js";
-import { chooseSandbox, type Sandbox, type SandboxMode, sandboxWarning } from "../exec/sandbox/sandbox.js";
-import type { Logger } from "../plan/request.js";
-import type { Recording } from "../schema/recording.js";
+import type { Logger } from "../base/logger.js";
+import { chooseSandbox, type SandboxMode } from "../exec/sandbox/sandbox.js";
+import type { Blobs } from "../schema/blobs.js";
+import type { Job } from "../schema/job.js";
 import type { Manifest } from "../schema/run.js";
 import { scenarioId } from "../schema/scenario.js";
-import { checkTrust } from "./origin.js";
-import { findInvalid } from "./preflight.js";
-import type { TrialRunner } from "./trial-runner.js";
+import { readScenario } from "../store/scenarios.js";
+import { isOwnRun } from "./origin.js";
+import { findInvalidScenarios } from "./preflight.js";
+import { TrialRunner } from "./trial-runner.js";
 
-/** What a command that executes a saved run's commands is allowed. */
-export interface Permissions {
+/** The flags of a command that executes a saved run's commands. */
+export interface SavedRunRequest {
   sandbox?: SandboxMode;
   allowSetup?: boolean;
+  aider?: string;
+  cold?: boolean;
 }
 
-/** The sandbox for a saved run's commands. Without one, a run from elsewhere is refused unless the mode is `off`. */
-export async function sandboxFor(
-  manifest: Manifest,
-  { sandbox: mode = "auto" }: Permissions,
-  voice: Logger,
-): Promise<Sandbox> {
-  const sandbox = await chooseSandbox(mode);
-  checkTrust(manifest, sandbox, mode);
-  const warning = sandboxWarning(sandbox);
-  if (warning) voice.warn(warning);
-  return sandbox;
+/** A trial, and the blob of the scenario whose tests are to judge it. */
+export interface ScenarioUse {
+  job: Job;
+  scenario: string;
 }
 
 /** Refuses, before any trial, scenarios that need a setup that is not allowed, or whose tests do not work here. */
-export async function checkScenarios(
-  uses: Array<{ recording: Recording; scenario: string }>,
-  bench: TrialRunner,
-  { allowSetup }: Permissions,
-  voice: Logger,
-): Promise<void> {
-  const scenarios = new Map<string, Manifest["scenarios"][number]>();
-  for (const { recording, scenario: blob } of uses) {
-    const prompts = new Set(scenarios.get(blob)?.prompts).add(recording.job.prompt);
-    scenarios.set(blob, { ...recording.job.scenario, blob, prompts: [...prompts] });
+export async function runnerForSavedRun(
+  run: { manifest: Manifest; blobs: Blobs },
+  uses: Iterable<ScenarioUse>,
+  request: SavedRunRequest,
+  logger: Logger,
+): Promise<TrialRunner> {
+  const { manifest, blobs } = run;
+  const sandbox = await chooseSandbox(request.sandbox ?? "auto");
+  const scenarios = scenariosOf(uses);
+  // The user has run the setup commands of their own run before.
+  const allowSetup = request.allowSetup === true || isOwnRun(manifest);
+  if (!allowSetup) refuseSetups(scenarios, blobs);
+  const runner = new TrialRunner({ sandbox, blobs, logger, allowSetup, aider: request.aider, cold: request.cold });
+  const [invalid] = await findInvalidScenarios(scenarios, runner, logger);
+  if (invalid) throw new UserError(`${invalid.scenario} cannot judge trials here: ${invalid.problems.join(" ")}`);
+  return runner;
+}
+
+function scenariosOf(uses: Iterable<ScenarioUse>): Manifest["scenarios"] {
+  const byBlob = new Map<string, Manifest["scenarios"][number]>();
+  for (const { job, scenario: blob } of uses) {
+    const prompts = new Set(byBlob.get(blob)?.prompts).add(job.prompt);
+    byBlob.set(blob, { ...job.scenario, blob, prompts: [...prompts] });
   }
-  for (const blob of scenarios.keys()) {
-    const { scenario } = bench.tools(blob);
-    if (!scenario.setup || allowSetup) continue;
+  return [...byBlob.values()];
+}
+
+function refuseSetups(scenarios: Manifest["scenarios"], blobs: Blobs): void {
+  for (const { blob } of scenarios) {
+    const scenario = readScenario(blobs, blob);
+    if (!scenario.setup) continue;
     throw new UserError(
-      `${scenarioId(scenario)} has a setup command, which runs with the network: ${scenario.setup.command}\nAdd --allow-setup to run it.`,
+      `This run was made elsewhere, and ${scenarioId(scenario)} has a setup command, which runs with the network: ${scenario.setup.command}\nAdd --allow-setup to run it.`,
     );
   }
-  const [invalid] = await findInvalid([...scenarios.values()], bench, true, voice);
-  if (invalid) throw new UserError(`${invalid.scenario} cannot judge trials here: ${invalid.problems.join(" ")}`);
 }

@@ -1,57 +1,53 @@
 import { isDiskFull, messageOf, UserError, withoutPaths } from "../base/errors.js";
 import { Executor } from "../exec/executor.js";
-import type { Sandbox } from "../exec/sandbox/sandbox.js";
+import { setupProgress } from "../exec/setup/progress.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Job } from "../schema/job.js";
+import type { Journal } from "../schema/journal.js";
 import type { Recording } from "../schema/recording.js";
 import type { Scoring } from "../schema/scoring.js";
 import type { ScoringTools } from "../score/kinds/scorer.js";
 import { failedScoring, score } from "../score/score.js";
 import { readScenario } from "../store/scenarios.js";
-import type { Aider } from "../tools/aider/inspect.js";
-import { AiderPool } from "../tools/aider/process/pool.js";
-import { type Journal, record } from "../trial/record.js";
+import type { ToolOptions } from "../tools/tool.js";
+import { Toolbox } from "../tools/toolbox.js";
+import { recordTrial } from "../trial/record.js";
 import type { TrialSource } from "../trial/source.js";
 
-export interface TrialRunnerOptions {
-  sandbox: Sandbox;
+export interface TrialRunnerOptions extends ToolOptions {
   /** Holds the scenarios, and takes what trials record. */
   blobs: Blobs;
-  /** Needed to record Aider arms. */
-  aider?: Aider;
-  cold?: boolean;
   /** Whether a scenario's `setup` command may run, which it does with the network. By default it may. */
   allowSetup?: boolean;
-  warn?: (message: string) => void;
 }
 
-/** This machine's Aider, sandbox and executor. Runs, replays, workers and the selftest all go through it. */
+/** @deprecated Pass `logger`, and the path of Aider. */
+type OldOptions = Omit<TrialRunnerOptions, "aider" | "logger"> & {
+  aider: { python: string };
+  warn(message: string): void;
+};
+
+/** This machine's tools, sandbox and executor. Runs, replays, workers and the selftest all go through it. */
 export class TrialRunner {
   readonly blobs: Blobs;
   readonly executor: Executor;
-  #pool: AiderPool | undefined;
+  readonly toolbox: Toolbox;
 
-  constructor(private readonly options: TrialRunnerOptions) {
-    const { sandbox, blobs, aider, allowSetup } = options;
+  constructor({ blobs, allowSetup, ...given }: TrialRunnerOptions | OldOptions) {
+    const options: ToolOptions =
+      "warn" in given ? { ...given, aider: given.aider.python, logger: { note: given.warn, warn: given.warn } } : given;
     this.blobs = blobs;
-    this.executor = new Executor(sandbox, blobs, { allowSetup });
-    if (aider) this.withAider(aider);
+    this.executor = new Executor(options.sandbox, blobs, { allowSetup, onSetup: setupProgress(options.logger.note) });
+    this.toolbox = new Toolbox(options);
   }
 
-  /** For a caller that wants the executor before it waits for Aider to be installed. */
-  withAider(aider: Aider): this {
-    const { sandbox, cold = false, warn = () => {} } = this.options;
-    this.#pool ??= new AiderPool(aider, sandbox, !cold, warn);
-    return this;
-  }
-
-  /** Each call that is under way at the same time keeps an Aider of its own loaded. */
-  record(
+  async record(
     job: Job,
-    source: TrialSource,
+    replies: TrialSource,
     { journal, signal = new AbortController().signal }: { journal?: Journal; signal?: AbortSignal } = {},
   ): Promise<Recording> {
-    return record(job, source, { ...this.tools(job.scenario.blob), pool: this.#pool, signal }, journal);
+    const tool = await this.toolbox.toolFor(job.arm);
+    return recordTrial(job, replies, { ...this.tools(job.scenario.blob), tool, signal, journal });
   }
 
   /** A fault of patchbench's own is the verdict `error`. It is never the model's, and never ends a run. */
@@ -64,11 +60,12 @@ export class TrialRunner {
     }
   }
 
+  /** What is needed to test code against this scenario. */
   tools(scenarioBlob: string): ScoringTools {
     return { scenario: readScenario(this.blobs, scenarioBlob), executor: this.executor, blobs: this.blobs };
   }
 
-  async close(): Promise<void> {
-    await this.#pool?.close();
+  close(): Promise<void> {
+    return this.toolbox.close();
   }
 }

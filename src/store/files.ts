@@ -6,7 +6,7 @@ import { lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
  * is replaced. Libraries for atomic writes follow it.
  */
 export function writeAtomically(path: string, content: Uint8Array | string): void {
-  const draft = `${path}.${randomUUID()}.draft`;
+  const draft = draftPath(path);
   try {
     writeFileSync(draft, content, { flag: "wx" });
     renameSync(draft, path);
@@ -14,6 +14,11 @@ export function writeAtomically(path: string, content: Uint8Array | string): voi
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** A new name beside `path`. Whoever next opens the run for writing removes the drafts that are left. */
+export function draftPath(path: string): string {
+  return `${path}.${randomUUID()}.draft`;
 }
 
 export function isPlainFile(path: string): boolean {

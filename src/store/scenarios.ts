@@ -21,6 +21,12 @@ export function writeScenario(scenario: Scenario, from: Blobs, to: Blobs = from)
   return { suite, name, kind, tags, tier, blob: to.put(JSON.stringify(scenario)) };
 }
 
+/** Copies a stored scenario with its files. It keeps its id, which writing it anew might change. */
+export function copyScenario(id: string, from: Blobs, to: Blobs): void {
+  for (const file of scenarioBlobs(readScenario(from, id))) to.put(from.get(file));
+  to.put(from.get(id));
+}
+
 /** The ids of all the files that a scenario holds. */
 export function scenarioBlobs(scenario: Scenario): Set<string> {
   const trees: Tree[] = [

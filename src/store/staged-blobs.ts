@@ -1,29 +1,24 @@
-import { type Blobs, memoryBlobs } from "../schema/blobs.js";
+import { type Blobs, blobId } from "../schema/blobs.js";
 
 /** Keeps what is stored in memory while a command checks its input, so that a refused command leaves nothing behind. */
 export class StagedBlobs implements Blobs {
-  readonly #staged: Blobs;
+  readonly #staged = new Map<string, Buffer>();
   #folder: Blobs | undefined;
 
-  /** `earlier` holds what the run has already. */
-  constructor(earlier?: Blobs) {
-    const folderOrEarlier: Blobs = {
-      put: (content) => this.put(content),
-      get: (id) => {
-        const store = this.#folder ?? earlier;
-        if (!store) throw new Error(`Blob ${id} was never stored.`);
-        return store.get(id);
-      },
-    };
-    this.#staged = memoryBlobs(folderOrEarlier);
-  }
+  /** `earlier` holds what a run has already. */
+  constructor(private readonly earlier?: Blobs) {}
 
   put(content: Uint8Array | string): string {
-    return (this.#folder ?? this.#staged).put(content);
+    if (this.#folder) return this.#folder.put(content);
+    const id = blobId(content);
+    if (!this.#staged.has(id)) this.#staged.set(id, Buffer.from(content));
+    return id;
   }
 
   get(id: string): Buffer {
-    return this.#staged.get(id);
+    const content = this.#staged.get(id) ?? (this.#folder ?? this.earlier)?.get(id);
+    if (!content) throw new Error(`Blob ${id} was never stored.`);
+    return content;
   }
 
   /** From now on, what is stored goes to the run's folder. What was staged stays readable, and is not copied. */

@@ -8,13 +8,12 @@ import { loadScenario } from "../../src/scenario/load.js";
 import { memoryBlobs } from "../../src/schema/blobs.js";
 import type { Job } from "../../src/schema/job.js";
 import { writeScenario } from "../../src/store/scenarios.js";
-import { findAider } from "../../src/tools/aider/install.js";
 import { textSource } from "../../src/trial/text-source.js";
 
 export type Scripted = string | (Partial<Reply> & { text: string }) | Error;
 
-const benches: TrialRunner[] = [];
-afterAll(() => Promise.all(benches.map((bench) => bench.close())));
+const runners: TrialRunner[] = [];
+afterAll(() => Promise.all(runners.map((bench) => bench.close())));
 
 /** Real Aider in the real sandbox, kept loaded for the test file. */
 export async function openTrialRunner({ sandbox = "required" as SandboxMode, cold = false } = {}) {
@@ -23,11 +22,10 @@ export async function openTrialRunner({ sandbox = "required" as SandboxMode, col
   const bench = new TrialRunner({
     sandbox: await chooseSandbox(sandbox),
     blobs,
-    aider: await findAider(),
     cold,
-    warn: (text) => warnings.push(text),
+    logger: { note: () => {}, warn: (text) => warnings.push(text) },
   });
-  benches.push(bench);
+  runners.push(bench);
 
   async function jobFor(folder: string, arm = "aider:diff", changes: Partial<Job> = {}): Promise<Job> {
     const scenario = await loadScenario(findScenarios([folder])[0], blobs);
@@ -63,5 +61,5 @@ export async function openTrialRunner({ sandbox = "required" as SandboxMode, col
     return { ...scoring, recording, prompts, final, effects: scoring.rounds.map(({ effect }) => effect) };
   }
 
-  return { bench, blobs, warnings, jobFor, play };
+  return { bench, runner: bench, blobs, warnings, jobFor, play };
 }
