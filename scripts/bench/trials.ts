@@ -1,22 +1,19 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
-import { packagePath } from "../../src/base/package.js";
+import { scratchFolder } from "../../src/exec/sandbox/scratch.js";
 import { blobText } from "../../src/schema/blobs.js";
-import type { Run } from "../../src/schema/run.js";
 import { promptOf } from "../../src/schema/scenario.js";
 import { openRun } from "../../src/store/open.js";
 import { readScenario } from "../../src/store/scenarios.js";
-import { startModelServer } from "../../test/support/model-server.js";
+import { measurePatchbench } from "./command.js";
 import type { Figure } from "./figure.js";
+import { floorOf } from "./floor.js";
+import { type RightReply, rateFrom, type TimedRun, timeRun } from "./timed-run.js";
 
 /** One small file each, so that the time is the harness's and Aider's start, not the repo map's or the tests'. */
-const SMALL = ["spec/slugify", "spec/truncate", "spec/paginate", "spec/initials", "spec/format-bytes"];
+const SMALL_FILES = ["spec/slugify", "spec/truncate", "spec/paginate", "spec/initials", "spec/format-bytes"];
 
 /** One scenario from each repository of the default suite: three in JavaScript or TypeScript, two in Python. */
-const LARGE = [
+export const REPOSITORIES = [
   "storefront-discount-cap",
   "docsmith-nested-fences",
   "rota-merge-ranges",
@@ -24,113 +21,98 @@ const LARGE = [
   "logsift-message-patterns",
 ];
 
-const PRINT_PEAK_MEMORY =
-  "data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";
+const ARM = ["--prompt", "spec", "--arm", "aider:diff"];
+const WARM_TRIALS = 300;
+/** Cold trials all cost about the same, so few do. */
+const COLD_TRIALS = 10;
 
-interface Timing {
-  trials: number;
-  seconds: number;
-  /** From the first request on. */
-  secondsAfterBoot: number;
-  megabytes: number;
-}
-
-export async function benchWarm(): Promise<Figure[]> {
-  return [{ name: "warm over cold, small files", ...(await warmOverCold(SMALL, 20)), least: 12 }];
+export async function benchSmallFiles(): Promise<Figure[]> {
+  return [{ name: "warm over cold, small files", least: 20, ...(await warmOverCold(SMALL_FILES)) }];
 }
 
 export async function benchRepositories(): Promise<Figure[]> {
-  return [{ name: "warm over cold, whole repositories", ...(await warmOverCold(LARGE, 50)) }];
-}
-
-/** Cold trials all cost the same, so fewer do. Leaving out their boot can only lower the ratio. */
-async function warmOverCold(scenarios: string[], coldTrials: number): Promise<Pick<Figure, "ratio" | "detail">> {
-  const warm = await timeTrials(scenarios, 300, ["-j", "2"]);
-  const cold = await timeTrials(scenarios, coldTrials, ["-j", "2", "--cold"]);
-  const fast = warm.trials / warm.seconds;
-  const slow = cold.trials / cold.secondsAfterBoot;
-  return { ratio: fast / slow, detail: `${fast.toFixed(2)} and ${slow.toFixed(2)} trials a second` };
+  return [{ name: "warm over cold, whole repositories", least: 15, ...(await warmOverCold(REPOSITORIES)) }];
 }
 
 export async function benchWaiting(): Promise<Figure[]> {
+  const trials = 200;
   const jobs = 4;
   const replySeconds = 2;
-  const { trials, secondsAfterBoot } = await timeTrials(SMALL, 200, ["-j", String(jobs)], replySeconds);
+  const timed = await timeTrials(REPOSITORIES, trials, ["-j", String(jobs)], replySeconds);
+  const total = timed.ended - (timed.requests[0] ?? timed.started);
   const waiting = (trials * replySeconds) / jobs;
-  const detail = `${secondsAfterBoot.toFixed(1)} and ${waiting} s`;
-  return [{ name: "total time over waiting alone", ratio: secondsAfterBoot / waiting, detail, most: 1.15 }];
+  const floor = await floorOf(timed);
+  const best = Math.max(1, trials / floor.trialsPerSecond / waiting);
+  return [
+    {
+      name: "total time over waiting alone, whole repositories",
+      ratio: total / waiting,
+      most: 1.08,
+      detail: `${total.toFixed(1)} and ${waiting} s`,
+      floor: `${best.toFixed(2)}, from ${floor.text}`,
+    },
+  ];
 }
 
 export async function benchScale(): Promise<Figure[]> {
-  const few = await timeTrials(SMALL, 50, ["-j", "2"]);
-  const many = await timeTrials(SMALL, 500, ["-j", "2"]);
-  const figure = (what: string, key: keyof Timing, unit: string, most: number): Figure => ({
+  const few = await timeTrials(SMALL_FILES, 50, ["-j", "2"]);
+  const many = await timeTrials(SMALL_FILES, 500, ["-j", "2"]);
+  const figure = (what: string, measure: (timed: TimedRun) => number, unit: string, most: number): Figure => ({
     name: `${what}, 500 trials over 50`,
-    ratio: many[key] / few[key],
-    detail: `${many[key].toFixed(0)} and ${few[key].toFixed(0)} ${unit}`,
+    ratio: measure(many) / measure(few),
+    detail: `${measure(many).toFixed(0)} and ${measure(few).toFixed(0)} ${unit}`,
     most,
   });
-  return [figure("time", "seconds", "s", 11), figure("memory", "megabytes", "MB", 1.5)];
+  return [
+    figure("time", ({ started, ended }) => ended - started, "s", 11),
+    figure("memory", ({ megabytes }) => megabytes, "MB", 1.5),
+  ];
 }
 
-/** Runs the command against a scripted endpoint whose replies are all right, and no two alike. */
-async function timeTrials(scenarios: string[], trials: number, flags: string[], replySeconds = 0): Promise<Timing> {
-  const answers = await rightAnswers(scenarios);
-  let firstRequest: number | undefined;
-  const server = await startModelServer(async ({ messages }, { index }) => {
-    firstRequest ??= performance.now();
-    await sleep(replySeconds * 1000);
-    const answer = answers.find(({ task }) => messages.some(({ content }) => content.includes(task)));
-    if (!answer) throw new Error("The request holds no known task.");
-    const comment = `${answer.path.endsWith(".py") ? "#" : "//"} Reply ${index}.`;
-    return `${answer.reply}\n${answer.path}\n\`\`\`\n<<<<<<< SEARCH\n=======\n${comment}\n>>>>>>> REPLACE\n\`\`\`\n`;
+/** The warm run is timed whole. Leaving out the cold run's start and end can only lower the ratio. */
+async function warmOverCold(scenarios: string[]): Promise<Pick<Figure, "ratio" | "detail" | "floor">> {
+  const warm = await timeTrials(scenarios, WARM_TRIALS, ["-j", "2"]);
+  const cold = await timeTrials(scenarios, COLD_TRIALS, ["-j", "2", "--cold"]);
+  const warmRate = WARM_TRIALS / (warm.ended - warm.started);
+  // The first two requests come together.
+  const coldRate = rateFrom(1, cold);
+  const floor = await floorOf(warm);
+  return {
+    ratio: warmRate / coldRate,
+    detail: `${warmRate.toFixed(2)} and ${coldRate.toFixed(2)} trials a second`,
+    floor: `${(floor.trialsPerSecond / coldRate).toFixed(1)}, from ${floor.text}`,
+  };
+}
+
+export async function timeTrials(
+  scenarios: string[],
+  trials: number,
+  flags: string[],
+  replySeconds = 0,
+): Promise<TimedRun> {
+  const args = [...scenarios, ...ARM, "--samples", String(trials / scenarios.length), ...flags];
+  return timeRun({ args, replies: await rightReplies(scenarios), trials, replySeconds });
+}
+
+const knownReplies = new Map<string[], RightReply[]>();
+
+/** What `scripted/careful` answers to each task, with one more block that appends a comment. */
+async function rightReplies(scenarios: string[]): Promise<RightReply[]> {
+  const known = knownReplies.get(scenarios);
+  if (known) return known;
+  const cwd = scratchFolder("bench-");
+  await measurePatchbench(["run", ...scenarios, ...ARM, "-m", "scripted/careful", "--out", "run"], cwd);
+  const { trials, blobs } = openRun(join(cwd, "run"));
+  const replies = trials.map(({ recording: { job, rounds, final } }): RightReply => {
+    const reply = blobText(blobs, rounds[0]?.reply ?? "");
+    const [path = ""] = Object.keys(final);
+    const comment = path.endsWith(".py") ? "#" : "//";
+    return {
+      sign: promptOf(readScenario(blobs, job.scenario.blob), job.prompt).steps[0]?.message ?? "",
+      text: (number) =>
+        `${reply}\n${path}\n\`\`\`\n<<<<<<< SEARCH\n=======\n${comment} Reply ${number}.\n>>>>>>> REPLACE\n\`\`\`\n`,
+    };
   });
-  try {
-    const args = [...scenarios, "-m", "openai/scripted", "--samples", String(trials / scenarios.length), ...flags];
-    return await withRun(args, server.env, (run, { started, ended, stderr }) => {
-      const passed = run.trials.filter(({ scoring }) => scoring.verdict === "pass");
-      const distinct = new Set(passed.map(({ recording }) => JSON.stringify(recording.final))).size;
-      if (distinct !== trials || server.requests.length !== trials)
-        throw new Error(`${server.requests.length} requests gave ${distinct} distinct passes, not ${trials}.`);
-      return {
-        trials,
-        seconds: (ended - started) / 1000,
-        secondsAfterBoot: (ended - (firstRequest ?? started)) / 1000,
-        megabytes: Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024,
-      };
-    });
-  } finally {
-    await server.close();
-  }
-}
-
-/** What `scripted/careful` answers to each task, and a file that it changes. */
-function rightAnswers(scenarios: string[]): Promise<{ task: string; reply: string; path: string }[]> {
-  return withRun([...scenarios, "-m", "scripted/careful"], {}, ({ trials, blobs }) =>
-    trials.map(({ recording: { job, rounds, final } }) => ({
-      task: promptOf(readScenario(blobs, job.scenario.blob), job.prompt).steps[0]?.message ?? "",
-      reply: blobText(blobs, rounds[0]?.reply ?? ""),
-      path: Object.keys(final)[0] ?? "",
-    })),
-  );
-}
-
-async function withRun<Result>(
-  args: string[],
-  env: Record<string, string>,
-  read: (run: Run, command: { started: number; ended: number; stderr: string }) => Result,
-): Promise<Result> {
-  const cwd = mkdtempSync(join(tmpdir(), "pb-bench-"));
-  try {
-    const command = [packagePath("dist/cli/main.js"), "run", "--prompt", "spec", "--arm", "aider:diff", "--out", "run"];
-    const started = performance.now();
-    const { stderr } = await execa(process.execPath, ["--import", PRINT_PEAK_MEMORY, ...command, ...args], {
-      cwd,
-      env,
-    });
-    const ended = performance.now();
-    return read(openRun(join(cwd, "run")), { started, ended, stderr });
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+  knownReplies.set(scenarios, replies);
+  return replies;
 }
