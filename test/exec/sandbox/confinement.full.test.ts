@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { type AddressInfo, createServer, type ListenOptions } from "node:net";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -54,6 +54,16 @@ describe.each([
       ["notes.txt"],
       "private",
     ]);
+  });
+
+  it("lets a command change the modes and times of its own files, and of no other", async () => {
+    const notes = join(folderWith({ "notes.txt": "" }), "notes.txt");
+    const before = statSync(notes, { bigint: true }).ctimeNs;
+    const { stdout } = await sh(
+      `ln -s ${notes} link; chmod 600 ${notes} link; touch -c ${notes} link
+       touch own && chmod 700 own && touch -h -d 2001-01-01 own link && cp -a own copy && stat -c '%a %Y' copy link`,
+    );
+    expect([stdout, statSync(notes, { bigint: true }).ctimeNs]).toEqual(["700 978307200\n777 978307200\n", before]);
   });
 
   it("hides the variables of the user's processes", async () => {

@@ -5,7 +5,7 @@
 Three processes take part:
 
   this one          patchbench's child. It waits, and exits as the command did. Killing it ends the others.
-  the supervisor    answers the command's requests to connect and to signal, and ends all that the command started.
+  the supervisor    answers the command's requests, as to connect or to signal, and ends all that the command started.
   the command       can reach only the listed paths (file_rules.py) and few kinds of socket (syscall_filter.py).
 
 `version` uses no more of Landlock than that version has, so that one kernel can test what older ones get.
@@ -24,7 +24,8 @@ import select
 import file_rules
 import kernel
 import syscall_filter
-from supervisor import Supervisor, end_descendants
+from processes import end_descendants
+from supervisor import Supervisor
 
 RULES = ("parent", "read", "write", "network", "port", "sockets", "version")
 SIGKILL = 9
@@ -61,11 +62,7 @@ def supervise(rules: dict[str, list[str]], command: list[str], lifeline: int) ->
     network = bool(rules["network"])
     ruleset = file_rules.build(version, rules["read"], rules["write"], rules["sockets"], network)
     # The filter covers this process too, which therefore makes none of the calls that it is asked about.
-    requests = syscall_filter.install(
-        sockets=not network,
-        signals=version < file_rules.SCOPES_FROM_VERSION,
-        truncate=version < file_rules.TRUNCATE_FROM_VERSION,
-    )
+    requests = syscall_filter.install(sockets=not network, signals=version < file_rules.SCOPES_FROM_VERSION)
     child = os.fork()
     if child == 0:
         os.setpgid(0, 0)
@@ -75,7 +72,7 @@ def supervise(rules: dict[str, list[str]], command: list[str], lifeline: int) ->
             kernel.restore_signal(signal)
         os.execv(command[0], command)
     try:
-        supervisor = Supervisor(requests, [int(port) for port in rules["port"]], rules["write"] + rules["sockets"])
+        supervisor = Supervisor(requests, [int(port) for port in rules["port"]], rules["write"], rules["sockets"])
         ended = kernel.pidfd_open(child)
         while True:
             ready = select.select([requests, ended, lifeline], [], [], 0.1)[0]

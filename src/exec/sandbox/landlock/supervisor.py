@@ -13,7 +13,10 @@ import os
 import struct
 
 import kernel
-from syscall_filter import AF_INET, AF_INET6, AF_NETLINK, AF_UNIX, system_calls
+from file_calls import FILE_CALLS, resolve, target_of
+from processes import is_own_abstract_socket, is_own_server, is_own_target, read_memory
+from syscall_filter import AF_INET, AF_INET6, AF_NETLINK, AF_UNIX
+from system_calls import system_calls
 
 RECEIVE, RESPOND = 0xC0502100, 0xC0182101
 # Its id, the thread, flags, the call's number, the architecture, the instruction, and six arguments.
@@ -21,7 +24,6 @@ REQUEST = "QIIiIQ6Q"
 CONTINUE = 1
 AF_UNSPEC = 0
 LONGEST_ADDRESS = 128
-LISTENING = "0A"
 
 IPV4_IN_IPV6 = bytes(10) + b"\xff\xff"
 # Connecting to the address of all zeros also reaches this machine.
@@ -29,11 +31,12 @@ OWN_ADDRESSES = [bytes([127, 0, 0, 1]), bytes(4), bytes(15) + b"\x01", bytes(16)
 
 
 class Supervisor:
-    def __init__(self, requests: int, ports: list[int], socket_folders: list[str]) -> None:
-        """The command may serve `ports`, and connect to the Unix sockets in `socket_folders`."""
+    def __init__(self, requests: int, ports: list[int], writable: list[str], sockets: list[str]) -> None:
+        """The command may serve `ports`, change what is in `writable`, and use the Unix sockets there and in `sockets`."""
         self.requests = requests
         self.ports = ports
-        self.socket_folders = tuple(os.path.realpath(folder) + "/" for folder in socket_folders)
+        self.writable = real_folders(writable)
+        self.socket_folders = self.writable + real_folders(sockets)
         self.names = {number: name for name, number in system_calls().items()}
 
     def answer(self) -> None:
@@ -51,10 +54,15 @@ class Supervisor:
 
     def refusal(self, call: str, thread: int, arguments: list[int]) -> int:
         """The error with which the call is to fail, or 0 to let it through."""
-        if call not in ("bind", "connect"):
-            target = ctypes.c_int(arguments[0]).value
-            return 0 if target != -1 and is_own_target(target) else errno.ESRCH
-        address = read_memory(thread, arguments[1], min(arguments[2], LONGEST_ADDRESS))
+        if call in FILE_CALLS:
+            path = target_of(call, thread, arguments)
+            return errno.EACCES if os.path.lexists(path) and not f"{path}/".startswith(self.writable) else 0
+        if call in ("bind", "connect"):
+            address = read_memory(thread, arguments[1], min(arguments[2], LONGEST_ADDRESS))
+            return self.socket_refusal(call, thread, address)
+        return 0 if is_own_target(ctypes.c_int(arguments[0]).value) else errno.ESRCH
+
+    def socket_refusal(self, call: str, thread: int, address: bytes) -> int:
         family = int.from_bytes(address[:2], "little")
         if family in (AF_INET, AF_INET6):
             port = int.from_bytes(address[2:4], "big")
@@ -74,100 +82,8 @@ class Supervisor:
     def is_own_socket(self, thread: int, name: bytes) -> bool:
         if name.startswith(b"\0"):
             return is_own_abstract_socket(name)
-        path = os.path.join(f"/proc/{thread}/cwd", os.fsdecode(name.partition(b"\0")[0]))
-        return os.path.realpath(path).startswith(self.socket_folders)
+        return resolve(thread, os.fsdecode(name.partition(b"\0")[0])).startswith(self.socket_folders)
 
 
-def end_descendants() -> None:
-    """Each orphan becomes this process's child, so there are none left once there is no child to wait for."""
-    try:
-        while True:
-            if os.waitpid(-1, os.WNOHANG)[0]:
-                continue
-            for pid in descendants():
-                try:
-                    kernel.kill_by_pidfd(pid)
-                except OSError:
-                    continue
-            os.wait()
-    except ChildProcessError:
-        return
-
-
-def descendants() -> list[int]:
-    parents = {int(name): parent_of(int(name)) for name in os.listdir("/proc") if name.isdigit()}
-    found = [os.getpid()]
-    for ancestor in found:
-        found.extend(pid for pid, parent in parents.items() if parent == ancestor)
-    return found[1:]
-
-
-def is_own_target(target: int) -> bool:
-    """Whether a signal's target, a process or the negative of a group, belongs to the command."""
-    if target < 0:
-        return any(status_of(pid)[2:3] == [str(-target)] for pid in descendants())
-    while target > 1:
-        target = parent_of(target)
-        if target == os.getpid():
-            return True
-    return False
-
-
-def is_own_server(port: int) -> bool:
-    """Whether the port has listeners, and all of them are the command's."""
-    rows = [row for table in ("tcp", "tcp6") for row in network_table(table)]
-    listeners = {row[9] for row in rows if row[3] == LISTENING and int(row[1].rpartition(":")[2], 16) == port}
-    return bool(listeners) and listeners <= own_sockets()
-
-
-def is_own_abstract_socket(name: bytes) -> bool:
-    shown = os.fsdecode(name.replace(b"\0", b"@"))
-    return not own_sockets().isdisjoint(row[6] for row in network_table("unix") if row[7:] == [shown])
-
-
-def own_sockets() -> set[str]:
-    """The inode numbers of the sockets that the command has open."""
-    inodes = set()
-    for pid in descendants():
-        try:
-            descriptors = os.listdir(f"/proc/{pid}/fd")
-        except OSError:
-            continue
-        for descriptor in descriptors:
-            try:
-                target = os.readlink(f"/proc/{pid}/fd/{descriptor}")
-            except OSError:
-                continue
-            if target.startswith("socket:["):
-                inodes.add(target[len("socket:[") : -1])
-    return inodes
-
-
-def network_table(name: str) -> list[list[str]]:
-    return [line.split() for line in read_text(f"/proc/net/{name}").splitlines()[1:]]
-
-
-def parent_of(pid: int) -> int:
-    status = status_of(pid)
-    return int(status[1]) if status else 0
-
-
-def status_of(pid: int) -> list[str]:
-    """Its state, parent, group and more. Nothing for a process that has gone."""
-    return read_text(f"/proc/{pid}/stat").rpartition(") ")[2].split()
-
-
-def read_text(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.read())
-    except OSError:
-        return ""
-
-
-def read_memory(thread: int, address: int, size: int) -> bytes:
-    memory = os.open(f"/proc/{thread}/mem", os.O_RDONLY)
-    try:
-        return os.pread(memory, size, address)
-    finally:
-        os.close(memory)
+def real_folders(paths: list[str]) -> tuple[str, ...]:
+    return tuple(f"{os.path.realpath(path)}/" for path in paths if os.path.isdir(path))

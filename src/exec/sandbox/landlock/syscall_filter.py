@@ -1,7 +1,7 @@
-"""The seccomp filter, for what Landlock does not cover on every kernel: sockets and signals.
+"""The seccomp filter, for what Landlock does not cover on every kernel: sockets, signals and files' modes and times.
 
 Without the network, a command can make only stream sockets, which reach nothing until `connect` or `bind`. Those two
-calls, and those that send signals, are passed to the supervisor, which can see their targets.
+calls, and the others in question, are passed to the supervisor, which can see their targets.
 
 A filter is a list of BPF instructions. Each rule here is a piece of that list which either returns or falls through:
 
@@ -12,23 +12,12 @@ from __future__ import annotations
 
 import ctypes
 import errno
-import os
 import struct
 
 import kernel
+from file_calls import FILE_CALLS
+from system_calls import system_calls
 
-# The number that seccomp gives each architecture, and those of its system calls.
-ARCHITECTURES = {
-    "x86_64": dict(
-        audit=0xC000003E, seccomp=317, socket=41, connect=42, sendto=44, sendmsg=46, bind=49, socketpair=53,
-        sendmmsg=307, kill=62, tkill=200, tgkill=234, truncate=76, keyctl=250,
-    ),
-    "aarch64": dict(
-        audit=0xC00000B7, seccomp=277, socket=198, connect=203, sendto=206, sendmsg=211, bind=200, socketpair=199,
-        sendmmsg=269, kill=129, tkill=130, tgkill=131, truncate=45, keyctl=219,
-    ),
-}  # fmt: skip
-IO_URING_SETUP = 425
 FIRST_X32_CALL = 0x40000000
 
 # Where the filter finds these words.
@@ -46,33 +35,27 @@ IPPROTO_TCP, NETLINK_ROUTE = 6, 0
 MSG_FASTOPEN = 0x20000000
 
 
-def install(sockets: bool, signals: bool, truncate: bool) -> int:
+def install(sockets: bool, signals: bool) -> int:
     """Guards these kinds of call, in this process and its children. Returns the descriptor on which they ask."""
     calls = system_calls()
     rules = [
         *when(SYSCALL_NUMBER, FIRST_X32_CALL, give(UNKNOWN_CALL), mask=FIRST_X32_CALL),
         # io_uring makes sockets without a system call, and a keyring holds the user's secrets.
-        *when(SYSCALL_NUMBER, IO_URING_SETUP, give(UNKNOWN_CALL)),
+        *when(SYSCALL_NUMBER, calls["io_uring_setup"], give(UNKNOWN_CALL)),
         *when(SYSCALL_NUMBER, calls["keyctl"], give(UNKNOWN_CALL)),
     ]
     for name in ("kill", "tkill", "tgkill") if signals else ():
         # A process that signals its own group stays inside.
         rules += when(SYSCALL_NUMBER, calls[name], [*when(ARGUMENT[0], 0, give(ALLOW)), *give(ASK)])
-    if truncate:
-        rules += when(SYSCALL_NUMBER, calls["truncate"], give(DENY))
+    for name in FILE_CALLS:
+        if name in calls:
+            rules += when(SYSCALL_NUMBER, calls[name], give(ASK))
     if sockets:
         rules += socket_rules(calls)
-    program = b"".join([*when(ARCHITECTURE, calls["audit"], [*rules, *give(ALLOW)]), *give(UNKNOWN_CALL)])
+    program = b"".join([*when(ARCHITECTURE, calls["architecture"], [*rules, *give(ALLOW)]), *give(UNKNOWN_CALL)])
     buffer = ctypes.create_string_buffer(program)
     header = struct.pack("HP", len(program) // 8, ctypes.addressof(buffer))
     return kernel.call("seccomp", calls["seccomp"], SET_MODE_FILTER, NEW_LISTENER, header)
-
-
-def system_calls() -> dict[str, int]:
-    machine = os.uname().machine
-    if machine not in ARCHITECTURES:
-        raise OSError(f"there is no seccomp filter for {machine}")
-    return ARCHITECTURES[machine]
 
 
 def socket_rules(calls: dict[str, int]) -> list[bytes]:
