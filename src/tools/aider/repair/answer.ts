@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { count, plainText } from "../../../base/plain-text.js";
 import { EDIT_FORMATS } from "../../../schema/vocabulary.js";
-import { decideRepair, OUTCOMES, type Repair, type Unaided } from "./decide.js";
+import { decideRepair, OUTCOMES, type Repair } from "./decide.js";
+import { repairLine } from "./line.js";
 
 const textsSchema = z.record(z.string(), z.string());
 
@@ -15,7 +15,6 @@ const questionSchema = z.object({
   readOnly: z.array(z.string()),
   earlier: z.array(textsSchema),
   unaided: z.object({ outcome: z.enum(OUTCOMES), changes: z.record(z.string(), z.string().nullable()) }),
-  /** Those of the request. A retry would send them all again. */
   tokens: z.number(),
 });
 
@@ -31,18 +30,7 @@ export async function answerQuestion(question: unknown): Promise<Answer> {
   if ("leftAlone" in decision) return decision;
   return {
     files: decision.files,
-    line: plainText(repairLine(decision, unaided, tokens)),
+    line: repairLine(decision, unaided, tokens),
     question: decision.mayBeExample ? "Aider would not apply the reply's code. Apply it as an edit?" : undefined,
   };
-}
-
-function repairLine({ paths, causes, leftOut }: Repair, unaided: Unaided, tokens: number): string {
-  const skipped = leftOut > 0 ? ` It left out ${count(leftOut, "block")} for files that may not be edited.` : "";
-  return `patchbench repaired the edit to ${paths.join(", ")} (${causes.join(", ")}), ${gain(unaided, tokens)}.${skipped}`;
-}
-
-function gain({ outcome, changes }: Unaided, tokens: number): string {
-  if (outcome === "rejected")
-    return tokens > 0 ? `sparing a retry of about ${tokens.toLocaleString("en-US")} tokens` : "sparing a retry";
-  return Object.keys(changes).length > 0 ? "which Aider would have written wrongly" : "which Aider would have dropped";
 }
