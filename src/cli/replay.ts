@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { count } from "../base/plain-text.js";
 import { renderParts } from "../render/terminal/terminal.js";
 import { chooseTrials, openNamed } from "../replay/choose.js";
@@ -9,10 +9,12 @@ import type { TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption, repeated, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, note, print, printJson, warn } from "./print.js";
 import { Progress } from "./progress.js";
+import { replayWithRepair } from "./replay-repair.js";
 import { terminal } from "./terminal.js";
 
 interface Options extends ReplayRequest, TrialFilters {
   all?: boolean;
+  repair?: boolean;
   format: "text" | "json";
 }
 
@@ -24,6 +26,12 @@ export function define(command: Command): void {
     .option("--all", "also those in which no edit failed");
   addTrialFilters(command)
     .optionsGroup("What if:")
+    .addOption(
+      new Option(
+        "--repair",
+        "the first replies of all trials, with the repair: trials gained and harmed, requests and tokens saved",
+      ).conflicts(["aiderArg", "reply", "round", "keep", "export"]),
+    )
     .option("--aider <path>", "another Aider")
     .option("--aider-arg <flag>", "a further flag for Aider, as in --aider-arg=--no-stream; may be repeated", repeated)
     .option("--reply <file>", "an edited reply, for one round of one trial")
@@ -45,6 +53,7 @@ export function define(command: Command): void {
 async function replayCommand(words: string[], options: Options): Promise<void> {
   const { run, ids } = openNamed(words);
   for (const warning of run.warnings) warn(warning);
+  if (options.repair) return replayWithRepair(run, chooseTrials(run, ids, { ...options, all: true }), options);
   const trials = chooseTrials(run, ids, options);
   const progress = new Progress();
   progress.start(trials.length);
