@@ -1,4 +1,7 @@
 // Loaded into every Node process. In Jest, it names itself as the results processor, which leaves the reporters alone.
+const { writeFileSync } = require("node:fs");
+const { tmpdir } = require("node:os");
+const { join } = require("node:path");
 const { addOptions, claimResults, finish, isProgram, report, shownPath } = require("./results.cjs");
 
 /**
@@ -8,7 +11,10 @@ const { addOptions, claimResults, finish, isProgram, report, shownPath } = requi
 
 const isCreateReactApp = /react-scripts\/scripts\/test(\.js)?$/.test(process.argv[1] ?? "");
 if ((isProgram(/^jest(\.js)?$/) || isCreateReactApp) && claimResults()) {
-  addOptions(`--testResultsProcessor=${__filename}`);
+  // Jest reads the package.json above a processor, and a sandbox may refuse it patchbench's own.
+  const processor = join(tmpdir(), `patchbench-jest-${process.pid}.cjs`);
+  writeFileSync(processor, `module.exports = require(${JSON.stringify(__filename)});`);
+  addOptions(`--testResultsProcessor=${processor}`);
 }
 
 /** @param {{ testResults: TestFile[] }} run */

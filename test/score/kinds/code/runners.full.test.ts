@@ -1,9 +1,14 @@
-import { describe, expect, it } from "vitest";
+import { realpathSync } from "node:fs";
+import { describe, expect, it, vi } from "vitest";
+import { packagePath } from "../../../../src/base/package.js";
 import { BUBBLEWRAP, LANDLOCK } from "../../../exec/sandboxes.js";
 import { folderWith } from "../../../support/folders.js";
 import { judgeOf } from "./judge.js";
 import { GO_PROJECT, JS_TESTS, js, jsProject, NODE_TEST, py, pythonProject, RUST_PROJECT, rust } from "./projects.js";
 import { runnerCases } from "./runner-cases.js";
+
+// The runners that are npm packages come from patchbench's own, which a sandbox must then show.
+vi.stubEnv("PATCHBENCH_TOOLCHAIN", realpathSync(packagePath("node_modules")));
 
 describe("pytest", () => {
   const project = pythonProject("PYTHONPATH=. python3 -m pytest -q -W error", "test_add.py::Add::");
@@ -26,7 +31,7 @@ describe("pytest", () => {
 describe("node:test behind npm", () => runnerCases(jsProject("node --test --test-reporter=dot", NODE_TEST, "")));
 
 describe("Jest, behind a script that replaces NODE_OPTIONS", () =>
-  runnerCases(jsProject("NODE_OPTIONS=--no-warnings jest --config={}", "", "test/add.test.js > ")));
+  runnerCases(jsProject("NODE_OPTIONS=--no-warnings jest --config={}", "", "test/add.test.js > "), LANDLOCK));
 
 describe("Vitest", () => runnerCases(jsProject("vitest run --globals", "", "test/add.test.js > ")));
 
