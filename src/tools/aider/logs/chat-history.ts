@@ -11,11 +11,11 @@ type Entry<Kind> = ChatEntry & { kind: Kind };
 
 /** The replies in an `.aider.chat.history.md`, in order. What cannot be accounted for goes to `onGap`. */
 export function* readChatHistory(lines: Lines, speakers: Speakers, onGap: (gap: Gap) => void): Generator<LoggedReply> {
-  let chat = new Chat(1, undefined, speakers, onGap);
+  let chat = new Chat(undefined, speakers, onGap);
   for (const entry of chatEntries(lines)) {
     if (entry.kind === "start") {
       yield* chat.trail.takeAll();
-      chat = new Chat(chat.number + 1, entry.time, speakers, onGap);
+      chat = new Chat(entry.time, speakers, onGap);
       continue;
     }
     chat.note(entry);
@@ -38,7 +38,6 @@ class Chat {
   #lastMessage = "";
 
   constructor(
-    readonly number: number,
     private readonly time: string | undefined,
     speakers: Speakers,
     private readonly onGap: (gap: Gap) => void,
@@ -89,7 +88,7 @@ class Chat {
       readOnly: [...this.#session.readOnly],
       created: [],
       declined: [],
-      inChat: { chat: this.number, turn: this.#turn, commits, isReformatted, endsHistory: false },
+      inChat: { turn: this.#turn, commits, isReformatted, endsHistory: false },
     };
     this.#nextUsage = undefined;
     this.trail.hold(this.#current, commits);

@@ -35,8 +35,7 @@ export interface LoggedReply {
 export type ReplyOutcome = "applied" | "failed" | "file-mention" | "cut-off" | "none";
 
 export interface PlaceInChat {
-  /** Which chat of the history, and which of the user's turns in that chat. Both are counted from 1. */
-  chat: number;
+  /** Which of the user's turns in the chat, counted from 1. */
   turn: number;
   commits: Commits;
   /** An editor or a formatter has changed the history's spacing, and so perhaps the reply's. */

@@ -2,12 +2,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLog } from "../../../../src/tools/aider/logs/open.js";
 import { readUsage } from "../../../../src/tools/aider/logs/usage.js";
+import { said, typed } from "../../../history/chat-text.js";
 import { folderWith } from "../../../support/folders.js";
 
 // The installed Aider's layout is tested on its own output, with the command. These are layouts that it no longer
 // writes, or that need a terminal or Windows.
-const said = (...lines: string[]) => lines.map((line) => `> ${line}  \n`).join("");
-const typed = (text: string) => `\n#### ${text}  \n`;
 const replied = (text: string) => `\n${text}\n\n`;
 const START = `\n# aider chat started at 2024-05-21 16:48:42\n\n${said("Aider v0.35.0", "Models: m with diff edit format, weak model w")}`;
 const BLOCK = ["<<<<<<< SEARCH", "old", "=======", "new", ">>>>>>> REPLACE"];
