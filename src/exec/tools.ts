@@ -1,10 +1,10 @@
 import { messageOf, UserError } from "../base/errors.js";
 import { didYouMean } from "../base/suggest.js";
-import type { Progress, Provided, Tool } from "./tools/tool.js";
+import type { OutsideTool, Progress, Provided } from "./tools/outside-tool.js";
 import { vdmj } from "./tools/vdmj.js";
 import { z3 } from "./tools/z3.js";
 
-const TOOLS = new Map<string, Tool>([
+const TOOLS = new Map<string, OutsideTool>([
   ["vdmj", vdmj],
   ["z3", z3],
 ]);
@@ -41,7 +41,7 @@ export async function toolStatus(name: string): Promise<{ ok: boolean; detail: s
   }
 }
 
-function toolNamed(name: string): Tool {
+function toolNamed(name: string): OutsideTool {
   const tool = TOOLS.get(name);
   if (tool) return tool;
   throw new UserError(

@@ -15,7 +15,7 @@ import { cachePath } from "../../base/package.js";
 import { blobId } from "../../schema/blobs.js";
 import { findProgram } from "../sandbox/programs.js";
 import { findJava } from "./java.js";
-import type { Progress, Tool } from "./tool.js";
+import type { OutsideTool, Progress } from "./outside-tool.js";
 
 const GROUP = "dk.au.ece.vdmj";
 const VERSION = "4.6.0";
@@ -31,7 +31,7 @@ const HOW =
   `of a Maven repository, or set VDMJ_JAR to a copy of ${JAR}.`;
 
 /** The VDM-SL checker, as `"$JAVA" $JAVA_FLAGS -jar "$VDMJ_JAR"`. */
-export const vdmj: Tool = {
+export const vdmj: OutsideTool = {
   async provide(progress) {
     const java = await findJava();
     const jar = presentJar() ?? (await fetchJar(progress));

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { UserError } from "../../base/errors.js";
 import { findProgram } from "../sandbox/programs.js";
 import { printedBy } from "./output.js";
-import type { Tool } from "./tool.js";
+import type { OutsideTool } from "./outside-tool.js";
 
 const HOW = "Install it with `apt-get install z3` or `brew install z3`.";
 
 /** The Z3 solver, as `$Z3`. */
-export const z3: Tool = {
+export const z3: OutsideTool = {
   async provide() {
     const { path } = await findZ3();
     // A build outside the system's folders loads its shared libraries from beside its own.

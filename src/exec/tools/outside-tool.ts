@@ -7,8 +7,8 @@ export interface Provided {
   env: Record<string, string>;
 }
 
-/** Both methods throw a `UserError` that says how to get a missing tool. */
-export interface Tool {
+/** A program that a step's check calls. Both methods throw a `UserError` that says how to get a missing tool. */
+export interface OutsideTool {
   provide(progress: Progress): Promise<Provided>;
   /** One line on what was found. Downloads nothing. */
   describe(): Promise<string>;
