@@ -6,9 +6,9 @@ import { buildReport } from "../../src/analysis/report.js";
 import { htmlReport } from "../../src/render/html/page.js";
 import { textReport } from "../../src/render/terminal/text.js";
 import type { Verdict } from "../../src/schema/vocabulary.js";
-import { openRun } from "../../src/store/open.js";
+import { streamRun } from "../../src/store/open.js";
 import { seeded, syntheticRun } from "../../test/analysis/synthetic.js";
-import { launchChromium } from "../../test/render/chromium.js";
+import { launchBrowser } from "../../test/render/browsers.js";
 import type { Figure } from "./figure.js";
 
 /** A report on ten times the trials may take at most this many times as long. */
@@ -21,7 +21,7 @@ export async function benchReport(): Promise<Figure[]> {
   try {
     const small = writeRun(scratch, 1000);
     const large = writeRun(scratch, 10_000);
-    const text = await scaling(small, large, (folder) => textReport(buildReport(openRun(folder))));
+    const text = await scaling(small, large, (folder) => textReport(buildReport(streamRun(folder))));
     const html = await scaling(small, large, writePage);
     // Only for the page: long replies take it to its limit on detail, and would flatter the ratios.
     const wordy = writeRun(scratch, 10_000, 5000);
@@ -55,7 +55,7 @@ function writeRun(scratch: string, trials: number, wordiness = 1): string {
 }
 
 async function writePage(folder: string): Promise<void> {
-  writeFileSync(join(folder, "report.html"), await htmlReport(openRun(folder)));
+  writeFileSync(join(folder, "report.html"), await htmlReport(streamRun(folder)));
 }
 
 async function scaling(
@@ -81,7 +81,7 @@ async function cpuTime(work: () => unknown): Promise<number> {
 
 /** Each time runs until the next frame has been drawn. */
 async function timePage(path: string): Promise<Figure> {
-  const browser = await launchChromium();
+  const browser = await launchBrowser("chromium");
   const times = { open: Infinity, filter: Infinity, trial: Infinity };
   try {
     for (let repeat = 0; repeat < REPEATS; repeat++) {
@@ -93,8 +93,8 @@ async function timePage(path: string): Promise<Figure> {
         times[name] = Math.min(times[name], performance.now() - start);
       };
       await time("open", () => page.goto(pathToFileURL(path).href));
-      await time("filter", () => page.selectOption("[name=verdict]", "format"));
-      await time("trial", () => page.dispatchEvent("#grid button", "click"));
+      await time("filter", () => page.select("[name=show]", "lost"));
+      await time("trial", () => page.evaluate('document.querySelector("#grid .mark").click()'));
       await page.close();
     }
   } finally {

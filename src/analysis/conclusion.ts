@@ -1,112 +1,172 @@
-import { count } from "../base/plain-text.js";
-import type { Arm } from "../schema/job.js";
+import { count, shellWord } from "../base/plain-text.js";
+import { isBaseline } from "../schema/job.js";
 import type { Manifest } from "../schema/run.js";
-import { contrasts } from "./contrast.js";
-import { pValue, signed } from "./figures.js";
-import { distinct, groupBy, pairsOf } from "./grouping.js";
-import { FIRST, PASS } from "./metrics.js";
-import { measured } from "./rate.js";
+import type { Category } from "./categories.js";
+import { commandLine } from "./command-line.js";
+import { type FormatRanking, type Lead, rankFormats, trialsByFormat } from "./format-ranking.js";
+import { countEach, groupBy } from "./grouping.js";
+import { lossesOf } from "./losses.js";
+import { moreScenarios } from "./more-scenarios.js";
+import { remedyFor } from "./remedies.js";
 import type { TrialRow } from "./rows.js";
-import { mean } from "./statistics/samples.js";
+import { TIE } from "./statistics/significance.js";
 
-/** What the run says of one model, in one sentence. */
+/** What to do about one model, in a line, and the command that does it. */
 export interface Conclusion {
   model: string;
   sentence: string;
+  command: string | null;
+  /** The format that passed most, conclusively or not, and about how many scenarios would settle an open lead. */
+  leader: string | null;
+  scenariosNeeded: number | null;
   /** The edit format that the data supports, and the lines for `.aider.model.settings.yml` that choose it. */
   editFormat: string | null;
   settings: string | null;
 }
 
-export function conclusionOf(
-  model: string,
-  rows: readonly TrialRow[],
-  manifest: Manifest,
-  selected: boolean,
-): Conclusion {
-  const scored = measured(rows, PASS);
-  const formats = groupBy<TrialRow, string>(
-    scored,
-    (row) => stockFormat(manifest.arms.find(({ name }) => name === row.arm)) ?? [],
-  );
-  const plain = { model, editFormat: null, settings: null };
-  // Scenarios that were picked for failing in one format would flatter any other.
-  if (formats.size < 2 || selected) return { ...plain, sentence: `${costOfTool(rows)}.` };
-  const best = bestFormat(formats);
-  if (!best) return { ...plain, sentence: `${costOfTool(rows)}; between the edit formats the result is inconclusive.` };
-  const id = manifest.models.find(({ name }) => name === model)?.id ?? model;
-  const name = /^[a-z][\w./:-]*\w$/i.test(id) ? id : JSON.stringify(id);
+export interface ModelTrials {
+  model: string;
+  rows: readonly TrialRow[];
+  manifest: Manifest;
+  /** How a command names the run. */
+  reference: string;
+  /** The trials were chosen by their results. Those picked for failing in one format would flatter any other. */
+  selected: boolean;
+}
+
+export function conclusionOf(trials: ModelTrials): Conclusion {
+  const { model, rows } = trials;
+  const throughAider = rows.filter((row) => !isBaseline(row));
+  const advice = throughAider.length > 0 ? adviceOn({ ...trials, rows: throughAider }) : onlyBaseline(trials);
+  return { model, leader: null, scenariosNeeded: null, editFormat: null, settings: null, ...advice };
+}
+
+type Advice = Pick<Conclusion, "sentence" | "command"> & Partial<Conclusion>;
+
+/** How a sentence ends that begins "In 7 of 10 trials". */
+const WHAT_HAPPENED: Readonly<Record<Category, string>> = {
+  passed: "it passed",
+  lost: "its code was right, and was lost",
+  wrong: "its code was wrong",
+  "no-edit": "it gave no edit",
+  "not-in-file": "it edited code that is not in the file",
+  truncated: "its reply or the prompt was cut off",
+  undetermined: "an edit was lost whose code cannot be judged",
+  error: "an error left no result",
+};
+
+/** Where most trials end in another way, that matters more than which format leads, and is said first. */
+const ORDINARY = new Set<Category>(["passed", "lost", "wrong"]);
+
+function adviceOn(trials: ModelTrials): Advice {
+  const { rows, manifest, selected } = trials;
+  const [commonest] = countEach(rows.map((row) => row.category));
+  const category = (commonest?.name ?? "error") as Category;
+  const leading = `In ${commonest?.count} of ${count(rows.length, "trial")} through Aider ${WHAT_HAPPENED[category]}.`;
+  if (!selected && rows.every((row) => row.verdict !== "pass")) return nothingPassed(leading, category, trials);
+  const formats = trialsByFormat(rows, manifest.arms);
+  const ranking = selected ? undefined : rankFormats(formats);
+  const advice = ranking ? betweenFormats(ranking, trials) : withoutComparison([...formats.keys()], trials);
+  return ORDINARY.has(category) ? advice : { ...advice, sentence: `${leading} ${advice.sentence}` };
+}
+
+function nothingPassed(leading: string, category: Category, { model, rows, reference }: ModelTrials): Advice {
+  if (category === "error") return { sentence: `${leading} Finish the run first.`, command: resumeCommand(reference) };
+  const opening = `${leading} None passed, so no format can be recommended.`;
+  const example = rows.find((row) => row.category === category);
+  const [cause] = lossesOf(rows.filter((row) => row.category === category)).causes;
+  if (cause && (category === "lost" || category === "not-in-file")) {
+    const { advice, command } = remedyFor(cause.name, { model, format: example?.rounds[0]?.format, run: reference });
+    return { sentence: `${opening} ${advice}`, command };
+  }
   return {
-    model,
-    sentence: best.sentence,
-    editFormat: best.format,
-    settings: `- name: ${name}\n  edit_format: ${best.format}`,
+    sentence: `${opening} Read a trial to see why.`,
+    command: commandLine(["show", reference, example?.id ?? ""]),
   };
 }
 
-/** Only an arm that sets nothing but the format says anything about the format. */
-function stockFormat(arm: Arm | undefined): string | undefined {
-  if (arm?.tool !== "aider" || arm.format === "auto" || arm.format === "architect") return undefined;
-  const changes = [arm.args, arm.config, arm.modelSettings].flatMap((part) => Object.keys(part));
-  return changes.length === 0 && arm.name === `aider:${arm.format}` ? arm.format : undefined;
+function betweenFormats(ranking: FormatRanking, trials: ModelTrials): Advice {
+  const { format, leads } = ranking;
+  const [closest] = leads;
+  if (!closest || (closest.by > -TIE && leads.some(({ conclusive }) => conclusive))) return useFormat(ranking, trials);
+  if (closest.errors > 0) {
+    const open = `Between ${format} and ${closest.over}, ${count(closest.errors, "trial")} in error could tip the result.`;
+    return { sentence: `${open} Finish the run first.`, command: resumeCommand(trials.reference), leader: format };
+  }
+  return stillOpen(format, closest, trials);
 }
 
-/** The format that is behind no other and conclusively ahead of one, with Holm's correction over all pairs. */
-function bestFormat(formats: Map<string, TrialRow[]>): { format: string; sentence: string } | undefined {
-  const questions = pairsOf([...formats]).map(([[a, ofA], [b, ofB]]) => ({
-    label: { a, b },
-    metric: PASS,
-    a: ofA,
-    b: ofB,
-  }));
-  const results = contrasts(questions, ["prompt"]).filter(({ scenarios }) => scenarios > 0);
-  const candidates = [...formats.keys()].map((format) => {
-    const leads = results
-      .filter(({ a, b }) => a === format || b === format)
-      .map(({ a, b, difference, pAdjusted, result }) => ({
-        over: a === format ? b : a,
-        by: (difference ?? 0) * (a === format ? 1 : -1),
-        pAdjusted,
-        conclusive: result !== "inconclusive",
-      }));
-    return { format, leads };
-  });
-  const [best] = candidates
-    .filter(({ leads }) => leads.every(({ by }) => by > -1e-9) && leads.some(({ conclusive }) => conclusive))
-    .sort((x, y) => mean(y.leads.map(({ by }) => by)) - mean(x.leads.map(({ by }) => by)));
-  if (!best) return undefined;
-  const ahead = best.leads
+function useFormat({ format, leads }: FormatRanking, { model, manifest }: ModelTrials): Advice {
+  const ahead = leads
     .filter(({ conclusive }) => conclusive)
-    .map(
-      ({ over, by, pAdjusted }) =>
-        `${signed(by, "passes").slice(1)} points more than ${over} (p ${pAdjusted < 0.001 ? "< 0.001" : `= ${pValue(pAdjusted)}`})`,
-    );
-  const open = best.leads.filter(({ conclusive }) => !conclusive).map(({ over }) => over);
+    .map(({ over, by, pAdjusted }) => `${points(by)} more than ${over} (${pText(pAdjusted)})`);
+  const open = leads.filter(({ conclusive }) => !conclusive).map(({ over }) => over);
   const rest = open.length > 0 ? `; against ${open.join(" and ")} the result is inconclusive` : "";
-  return { format: best.format, sentence: `Use the ${best.format} format: it passed ${ahead.join(" and ")}${rest}.` };
+  const id = manifest.models.find(({ name }) => name === model)?.id ?? model;
+  const nameInYaml = /^[a-z][\w./:-]*\w$/i.test(id) ? id : JSON.stringify(id);
+  return {
+    sentence: `Use the ${format} format: it passed ${ahead.join(" and ")}${rest}.`,
+    command: `aider --model ${shellWord(id)} --edit-format ${format}`,
+    leader: format,
+    editFormat: format,
+    settings: `- name: ${nameInYaml}\n  edit_format: ${format}`,
+  };
+}
+
+function stillOpen(format: string, { over, by, scenariosNeeded }: Lead, trials: ModelTrials): Advice {
+  const { model, manifest } = trials;
+  const level = by <= TIE || scenariosNeeded === null;
+  // The estimate is rough, and more digits would hide that.
+  const needed = level ? null : Number(scenariosNeeded.toPrecision(2));
+  const more = moreScenarios(manifest, needed);
+  const flags = ["-m", model, "--arm", `aider:${format},aider:${over}`, "--samples", String(manifest.samples)];
+  const standing = level
+    ? `${format} and ${over} pass equally often, so either will do. More scenarios might part them`
+    : `${format} leads ${over} by ${points(by)}, which may be chance. About ${needed} scenarios would settle it`;
+  return {
+    sentence: `${standing}${more.shortfall ? `; ${more.shortfall}` : ""}.`,
+    command: commandLine(["run", ...more.words, ...flags]),
+    leader: level ? null : format,
+    scenariosNeeded: needed,
+  };
 }
 
 /** Speaks of one arm, the one that lost most, since the arms' counts mean nothing added up. */
-function costOfTool(rows: readonly TrialRow[]): string {
-  const answered = measured(rows, FIRST);
-  if (answered.length === 0) return "Every trial ended in error, so there is nothing to conclude";
-  const arms = [...groupBy<TrialRow, string>(answered, (row) => (row.tool === "aider" ? row.arm : []))]
-    .map(([arm, all]) => ({
-      arm,
-      all,
-      lost: all.filter((row) => row.firstExtractedPasses && row.firstVerdict !== "pass"),
-    }))
-    .sort((a, b) => b.lost.length / b.all.length - a.lost.length / a.all.length);
-  const [worst] = arms;
-  if (!worst) return "No Aider arm has a result here, so what the tool costs is not measured";
-  if (worst.lost.length === 0) {
-    const unknown = arms.flatMap(({ all }) => all).filter((row) => row.firstVerdict === "undetermined").length;
-    const caveat = unknown > 0 ? `, though ${count(unknown, "lost edit")} could not be judged` : "";
-    return `No first reply with right code was seen to be lost in ${arms.map(({ arm }) => arm).join(" or ")}${caveat}`;
-  }
-  const prompts = distinct(worst.all.map((row) => row.prompt)).length;
-  const replies =
-    count(worst.all.length, "first reply", "first replies") + (prompts > 1 ? ` over ${prompts} prompts` : "");
-  const wonBack = worst.lost.filter((row) => row.verdict === "pass").length;
-  return `${worst.arm} lost right code in ${worst.lost.length} of ${replies}, and retries won back ${wonBack || "none"} of those`;
+function withoutComparison(formats: readonly string[], { model, rows, reference, selected }: ModelTrials): Advice {
+  const arms = [...groupBy(rows, (row) => row.arm)].map(([arm, own]) => ({ arm, own, losses: lossesOf(own) }));
+  const shareLost = ({ own, losses }: (typeof arms)[number]): number => losses.beforeRetries.trials / own.length;
+  const { arm, own, losses } = arms.reduce((worst, next) => (shareLost(next) > shareLost(worst) ? next : worst));
+  const passed = own.filter((row) => row.verdict === "pass").length;
+  const { beforeRetries, afterRetries } = losses;
+  const lost =
+    beforeRetries.trials + afterRetries.trials > 0
+      ? `lost right code in ${beforeRetries.trials} before retries and ${afterRetries.trials} after`
+      : "none is known to have lost right code";
+  const result = `${arm} passed ${passed} of ${count(own.length, "trial")}, and ${lost}.`;
+  if (selected) return { sentence: `${result} Selected trials cannot show which format is best.`, command: null };
+  const [format = "diff"] = formats;
+  const formatArms = `aider:${format},aider:${format === "whole" ? "diff" : "whole"}`;
+  return {
+    sentence: `${result} No two formats have been compared yet.`,
+    command: commandLine(["run", "--from", reference, "-m", model, "--arm", formatArms]),
+  };
+}
+
+function onlyBaseline({ model, reference }: ModelTrials): Advice {
+  return {
+    sentence: "No Aider arm has a result here, so what Aider costs is not measured.",
+    command: commandLine(["run", "--from", reference, "-m", model, "--arm", "aider:diff,aider:whole,raw"]),
+  };
+}
+
+function resumeCommand(reference: string): string {
+  return commandLine(["run", "--resume", "--out", reference]);
+}
+
+function points(difference: number): string {
+  return count(Math.max(1, Math.round(difference * 100)), "point");
+}
+
+function pText(p: number): string {
+  return p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
 }

@@ -1,6 +1,6 @@
-import { groupBy, keyOf } from "./grouping.js";
 import type { Metric } from "./metrics.js";
-import { measured, valuesOf } from "./rate.js";
+import { meanOf, type Pair, type Pooled, pairUp, rowsOf, type Side } from "./pairs.js";
+import { countOf, knownValues, valuesOf } from "./rate.js";
 import type { TrialRow } from "./rows.js";
 import { differenceInterval, meansInterval, proportionsInterval } from "./statistics/intervals.js";
 import { cliffsDelta, mean, sampleSd } from "./statistics/samples.js";
@@ -14,14 +14,23 @@ export interface Question<Label> {
   b: readonly TrialRow[];
 }
 
-/** `a` less `b`, paired by scenario. With no scenario in common the figures are `null`. */
+/**
+ * `a` less `b`, paired by scenario. With no scenario in common the figures are `null`.
+ *
+ * Trials whose result is not known count as failures in the means and the difference. They are then read once in the
+ * way that is worst for `a` (its own fail, those of `b` pass) and once in the way that is best. The interval spans
+ * both readings, and a result is conclusive only if it is so in both.
+ */
 export interface Contrast {
   metric: string;
   unit: Metric["unit"];
   scenarios: number;
   meanA: number | null;
   meanB: number | null;
-  /** Over trials, as is Cliff's delta. */
+  /** The means with unknown results as passes. */
+  upToA: number | null;
+  upToB: number | null;
+  /** Over the trials whose result is known, as is Cliff's delta. */
   sdA: number | null;
   sdB: number | null;
   cliffsDelta: number | null;
@@ -34,107 +43,139 @@ export interface Contrast {
   wins: number;
   ties: number;
   losses: number;
-  /** Such trials count as failures in the difference. The interval and p allow for both extreme readings. */
   undetermined: number;
+  errors: number;
   /** Not "better": of some scores, such as wrong expectations, less is better. */
   result: "higher" | "lower" | "inconclusive";
+  /** Whether the result is `lower`, or would be for some outcome of the unknown trials. */
+  mayBeLower: boolean;
   /** For an inconclusive result: the fewest scenarios that must differ, and about how many would settle it. */
   needed?: { differing: number; scenarios: number | null };
   /** Given where there are too few scenarios for any conclusion. These speak of one scenario's samples alone. */
-  byScenario?: { scenario: string; difference: number; low: number | null; high: number | null }[];
+  byScenario?: ScenarioDifference[];
 }
 
-/** The shared trials of one scenario, in one part for each model and prompt that is pooled. */
-interface Pair {
+export interface ScenarioDifference {
   scenario: string;
-  parts: { a: TrialRow[]; b: TrialRow[] }[];
+  difference: number;
+  low: number | null;
+  high: number | null;
 }
 
 /** Answers questions that are shown together, with Holm's correction over those that have data. */
 export function contrasts<Label>(
   questions: readonly Question<Label>[],
-  pooled: readonly ("model" | "prompt")[] = [],
+  pooled: readonly Pooled[] = [],
 ): (Label & Contrast)[] {
-  const paired = questions.map((question) => ({ ...question, pairs: pair(question, pooled) }));
-  const asked = Math.max(1, paired.filter(({ pairs }) => pairs.length > 0).length);
-  const answers = paired.map(({ label, metric, pairs }) => ({ ...label, ...answer(pairs, metric, asked) }));
-  const withData = answers.filter(({ scenarios }) => scenarios > 0);
-  const adjusted = holm(withData.map(({ p }) => p));
-  for (const [index, contrast] of withData.entries()) {
-    contrast.pAdjusted = adjusted[index] ?? 1;
-    if (contrast.pAdjusted > ALPHA) continue;
-    contrast.result = (contrast.difference ?? 0) > 0 ? "higher" : "lower";
-    delete contrast.needed;
-  }
-  return answers;
-}
-
-function pair({ metric, a, b }: Question<unknown>, pooled: readonly ("model" | "prompt")[]): Pair[] {
-  const partOf = (row: TrialRow): string => keyOf(row.scenario, ...pooled.map((field) => row[field]));
-  const others = groupBy(measured(b, metric), partOf);
-  const parts = [...groupBy(measured(a, metric), partOf)].map(([key, rows]) => ({ a: rows, b: others.get(key) ?? [] }));
-  const shared = groupBy<Pair["parts"][number], string>(parts, (part) => part.b[0]?.scenario ?? []);
-  return [...shared].map(([scenario, ofScenario]) => ({ scenario, parts: ofScenario }));
-}
-
-function answer(pairs: readonly Pair[], metric: Metric, asked: number): Contrast {
-  const rowsOf = (side: "a" | "b", of = pairs): TrialRow[] =>
-    of.flatMap(({ parts }) => parts.flatMap((part) => part[side]));
-  const means = (side: "a" | "b", undetermined: number): number[] =>
-    pairs.map(({ parts }) => mean(parts.map((part) => mean(valuesOf(part[side], metric, undetermined)))));
-  const differencesIf = (ofA: number, ofB: number): number[] => {
-    const others = means("b", ofB);
-    return means("a", ofA).map((value, index) => value - (others[index] ?? 0));
-  };
-  const a = valuesOf(rowsOf("a"), metric);
-  const b = valuesOf(rowsOf("b"), metric);
-  const undetermined = [...rowsOf("a"), ...rowsOf("b")].filter((row) => metric.of(row) === null).length;
-  const differences = differencesIf(0, 0);
-  const [worst, best] = undetermined > 0 ? [differencesIf(0, 1), differencesIf(1, 0)] : [differences, differences];
-  const scale = spanOf([...a, ...b]);
-  const p = mean(worst) * mean(best) > 0 ? Math.max(...[...new Set([worst, best])].map(signFlipP)) : 1;
-  const ifAny = (value: number): number | null => (pairs.length > 0 ? value : null);
-  const within = (one: Pair, index: number): NonNullable<Contrast["byScenario"]>[number] => {
-    const interval = metric.unit === "passes" ? proportionsInterval : meansInterval;
-    const values = (side: "a" | "b", reading: number): number[] => valuesOf(rowsOf(side, [one]), metric, reading);
-    // Samples of different models or prompts are no draws from one population.
-    const alike = one.parts.length === 1;
-    const lower = interval(values("a", 0), values("b", 1));
-    const upper = interval(values("a", 1), values("b", 0));
-    // Two fractions differ by 1 at the most, however wide a few samples make the interval.
-    const widest = scale === 1 ? 1 : Infinity;
-    return {
-      scenario: one.scenario,
-      difference: differences[index] ?? 0,
-      low: alike && lower ? Math.max(-widest, lower.low) : null,
-      high: alike && upper ? Math.min(widest, upper.high) : null,
+  const all = questions.map((question) => {
+    const pairs = pairUp(question.a, question.b, question.metric, pooled);
+    return { label: question.label, metric: question.metric, pairs, ...readingsOf(pairs, question.metric) };
+  });
+  const family = all.filter(({ pairs }) => pairs.length > 0);
+  const adjusted = holm(family.map(({ p }) => p));
+  const lowestPs = family.map(({ worst, best }) => Math.min(worst.p, best.p));
+  return all.map((compared) => {
+    const place = family.indexOf(compared);
+    const figures = figuresOf(compared.pairs, compared.metric, compared);
+    if (place < 0) return { ...compared.label, ...figures, pAdjusted: 1, result: "inconclusive", mayBeLower: false };
+    const pAdjusted = adjusted[place] ?? 1;
+    // Holm's correction is mildest when the other contrasts are at their most conclusive.
+    const worstAdjusted = holm(lowestPs.with(place, compared.worst.p))[place] ?? 1;
+    const mayBeLower = compared.worst.mean < 0 && worstAdjusted <= ALPHA;
+    const answer = { ...compared.label, ...figures, pAdjusted, mayBeLower };
+    if (pAdjusted <= ALPHA) return { ...answer, result: compared.worst.mean > 0 ? "higher" : "lower" };
+    const needed = {
+      differing: fewestDiffering(family.length),
+      scenarios: scenariosNeeded(compared.asFailures, family.length),
     };
-  };
+    return { ...answer, result: "inconclusive", needed };
+  });
+}
+
+/** The scenarios' differences under one reading of the unknown trials. */
+interface Reading {
+  differences: number[];
+  mean: number;
+  p: number;
+}
+
+interface Readings {
+  /** The least and the most that an unknown result is taken to be. */
+  least: number;
+  most: number;
+  asFailures: number[];
+  worst: Reading;
+  best: Reading;
+  p: number;
+}
+
+function readingsOf(pairs: readonly Pair[], metric: Metric): Readings {
+  // A score that is no fraction is taken to range as far as its values do.
+  const known = knownValues([...rowsOf(pairs, "a"), ...rowsOf(pairs, "b")], metric);
+  const least = known.reduce((a, b) => Math.min(a, b), 0);
+  const most = known.reduce((a, b) => Math.max(a, b), 1);
+  const differencesIf = (unknownOfA: number, unknownOfB: number): number[] =>
+    pairs.map((pair) => meanOf(pair, "a", metric, unknownOfA) - meanOf(pair, "b", metric, unknownOfB));
+  const reading = (differences: number[]): Reading => ({
+    differences,
+    mean: mean(differences),
+    p: signFlipP(differences),
+  });
+  const worst = reading(differencesIf(least, most));
+  const best = reading(differencesIf(most, least));
+  const p = worst.mean * best.mean > 0 ? Math.max(worst.p, best.p) : 1;
+  return { least, most, asFailures: differencesIf(least, least), worst, best, p };
+}
+
+function figuresOf(
+  pairs: readonly Pair[],
+  metric: Metric,
+  readings: Readings,
+): Omit<Contrast, "pAdjusted" | "result" | "mayBeLower"> {
+  const { least, most, asFailures, worst, best, p } = readings;
+  const rows = [...rowsOf(pairs, "a"), ...rowsOf(pairs, "b")];
+  const a = knownValues(rowsOf(pairs, "a"), metric);
+  const b = knownValues(rowsOf(pairs, "b"), metric);
+  const overScenarios = (valueIn: (pair: Pair, index: number) => number): number | null =>
+    pairs.length > 0 ? mean(pairs.map(valueIn)) : null;
   return {
     metric: metric.name,
     unit: metric.unit,
     scenarios: pairs.length,
-    meanA: ifAny(mean(means("a", 0))),
-    meanB: ifAny(mean(means("b", 0))),
+    meanA: overScenarios((pair) => meanOf(pair, "a", metric, least)),
+    meanB: overScenarios((pair) => meanOf(pair, "b", metric, least)),
+    upToA: overScenarios((pair) => meanOf(pair, "a", metric, most)),
+    upToB: overScenarios((pair) => meanOf(pair, "b", metric, most)),
     sdA: sampleSd(a),
     sdB: sampleSd(b),
-    cliffsDelta: ifAny(cliffsDelta(a, b)),
-    difference: ifAny(mean(differences)),
-    low: differenceInterval(worst, scale)?.low ?? null,
-    high: differenceInterval(best, scale)?.high ?? null,
+    cliffsDelta: a.length > 0 && b.length > 0 ? cliffsDelta(a, b) : null,
+    difference: overScenarios((_, index) => asFailures[index] ?? 0),
+    low: differenceInterval(worst.differences, most - least)?.low ?? null,
+    high: differenceInterval(best.differences, most - least)?.high ?? null,
     p,
-    pAdjusted: p,
-    wins: differences.filter((value) => value > TIE).length,
-    ties: differences.filter((value) => Math.abs(value) <= TIE).length,
-    losses: differences.filter((value) => value < -TIE).length,
-    undetermined,
-    result: "inconclusive",
-    needed: { differing: fewestDiffering(asked), scenarios: scenariosNeeded(differences, asked) },
-    byScenario: pairs.length < fewestDiffering(1) ? pairs.map(within) : undefined,
+    wins: asFailures.filter((difference) => difference > TIE).length,
+    ties: asFailures.filter((difference) => Math.abs(difference) <= TIE).length,
+    losses: asFailures.filter((difference) => difference < -TIE).length,
+    undetermined: countOf(rows, metric, "undetermined"),
+    errors: countOf(rows, metric, "error"),
+    byScenario: pairs.length < fewestDiffering(1) ? pairs.map((pair) => within(pair, metric, readings)) : undefined,
   };
 }
 
-/** A score that is no fraction is taken to range as far as its values do. */
-function spanOf(values: readonly number[]): number {
-  return values.reduce((a, b) => Math.max(a, b), 1) - values.reduce((a, b) => Math.min(a, b), 0);
+function within(pair: Pair, metric: Metric, { least, most }: Readings): ScenarioDifference {
+  const difference = meanOf(pair, "a", metric, least) - meanOf(pair, "b", metric, least);
+  // Samples of different models or prompts are no draws from one population.
+  if (pair.parts.length > 1) return { scenario: pair.scenario, difference, low: null, high: null };
+  const interval = metric.unit === "passes" ? proportionsInterval : meansInterval;
+  const values = (side: Side, unknownAs: number): number[] => valuesOf(rowsOf([pair], side), metric, unknownAs);
+  const lower = interval(values("a", least), values("b", most));
+  const upper = interval(values("a", most), values("b", least));
+  // Two fractions differ by 1 at the most, however wide a few samples make the interval.
+  const widest = most - least === 1 ? 1 : Infinity;
+  return {
+    scenario: pair.scenario,
+    difference,
+    low: lower && Math.max(-widest, lower.low),
+    high: upper && Math.min(widest, upper.high),
+  };
 }

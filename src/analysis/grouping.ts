@@ -12,6 +12,19 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) =
   return groups;
 }
 
+/** Sums up each group, under its key. */
+export function summarize<Key, Item, Value>(
+  groups: Map<Key, Item[]>,
+  sumUp: (items: Item[], key: Key) => Value,
+): Record<string, Value> {
+  return Object.fromEntries([...groups].map(([key, items]) => [String(key), sumUp(items, key)]));
+}
+
+/** Tags and scores are the user's words, and one may be `constructor`. */
+export function lookUp<Value>(record: Readonly<Record<string, Value>>, key: string): Value | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
 /** How often each word occurs, the most frequent first. */
 export function countEach(words: Iterable<string>): { name: string; count: number }[] {
   return [...groupBy(words, (word) => word)]
@@ -31,4 +44,10 @@ export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
 /** One key for several names, whatever characters they hold. */
 export function keyOf(...names: (string | number | undefined)[]): string {
   return JSON.stringify(names);
+}
+
+/** The first few, and how many more there are. */
+export function shortList(items: readonly string[], most: number): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).join(", ") + more;
 }

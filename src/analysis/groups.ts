@@ -1,13 +1,19 @@
+import { isBaseline } from "../schema/job.js";
+import type { Tally } from "../schema/outcome.js";
 import type { Role } from "../schema/recording.js";
-import type { Tally } from "../schema/scoring.js";
 import { VERDICTS, type Verdict, wordsOf } from "../schema/vocabulary.js";
+import { CATEGORY_ORDER, type Category } from "./categories.js";
 import { type Delivery, deliveryOf } from "./delivery.js";
-import { countEach, distinct, groupBy } from "./grouping.js";
-import { EXTRACTED, FIRST, FORMAT, PASS, scoreMetric } from "./metrics.js";
-import { clustersOf, measured, type Rate, rateOf, valuesOf } from "./rate.js";
-import { type TrialRow, totalUsage, type Usage } from "./rows.js";
-import type { Cluster } from "./statistics/intervals.js";
-import { allPassAtK, mean, passAtK, sampleSd, sum } from "./statistics/samples.js";
+import { countEach, distinct, groupBy, keyOf, summarize } from "./grouping.js";
+import { type Losses, lossesOf } from "./losses.js";
+import { EXTRACTED, FIRST, FORMAT, PASS } from "./metrics.js";
+import { type Rate, rateOf } from "./rate.js";
+import type { TrialRow } from "./rows.js";
+import { type ScoreSummary, scoresOf } from "./scores.js";
+import type { Settings } from "./settings.js";
+import { type SampleSpread, sampleSpreadOf } from "./spread.js";
+import { sum } from "./statistics/samples.js";
+import { totalUsage, type Usage } from "./usage.js";
 
 export interface GroupName {
   model: string;
@@ -15,19 +21,19 @@ export interface GroupName {
   prompt: string;
 }
 
-export interface ScoreSummary {
-  name: string;
-  /** `null` is all tiers. */
-  tier: number | null;
-  trials: number;
-  mean: number;
-  sd: number | null;
+/** The trials of one model, arm and prompt. */
+export interface GroupRows {
+  name: GroupName;
+  baseline: boolean;
+  rows: TrialRow[];
 }
 
-/** The trials of one model, arm and prompt. `error` trials count only in `trials`, the verdicts and what was used. */
-export interface Group extends GroupName {
+/** The figures of one model, arm and prompt. */
+export interface Group extends GroupName, SampleSpread {
   scripted: boolean;
+  baseline: boolean;
   trials: number;
+  categories: Record<Category, number>;
   verdicts: Record<Verdict, number>;
   firstVerdicts: Record<Verdict, number>;
   /** `format` trials whose code passes only at another match of an ambiguous block. */
@@ -36,17 +42,15 @@ export interface Group extends GroupName {
   firstRate: Rate;
   extractedRate: Rate;
   formatRate: Rate;
+  losses: Losses;
   delivery: Delivery;
+  /** The checks that were run, which a trial in error has none of. */
   checks: Tally;
   checksByTag: Record<string, Tally>;
-  /** Scenarios in which every sample passed, some did, and none did. */
-  scenarios: { always: number; sometimes: number; never: number };
-  /** The pass rate of each sample over the scenarios, and the sample SD of those rates. */
-  spread: { rates: number[]; sd: number | null };
-  /** The chance that any of k samples passes, and that all do, over the scenarios that have k samples. */
-  passAtK: { k: number; scenarios: number; any: number; all: number }[];
   byTag: Record<string, Rate>;
   byTier: Record<string, Rate>;
+  /** Where some scenarios hold a trap for Aider on purpose: the pass rate on the others. */
+  withoutTraps?: Rate;
   /** For scenarios of kind `table`: passes as answered, and with those added that pass once unwrapped. */
   tables?: { strict: number; lenient: number; trials: number };
   scores: ScoreSummary[];
@@ -59,89 +63,107 @@ export interface Group extends GroupName {
   /** What the server called itself, and the edit formats asked for, which for `aider:auto` are Aider's choice. */
   servedModels: string[];
   editFormats: string[];
+  /** As its first request sent them. */
+  settings: Settings | null;
 }
 
-export function groupOf({ model, arm, prompt }: GroupName, rows: readonly TrialRow[]): Group {
-  const scored = measured(rows, PASS);
+export function groupOf({ name, baseline, rows }: GroupRows, settings: Settings | null): Group {
+  const scored = rows.filter((row) => row.verdict !== "error");
   const rounds = rows.flatMap((row) => row.rounds);
-  const clusters = clustersOf(rows, PASS);
-  const always = clusters.filter(({ passed, total }) => passed === total).length;
-  const never = clusters.filter(({ passed }) => passed === 0).length;
-  const mostSamples = clusters.reduce((most, { total }) => Math.max(most, total), 0);
-  const rates = [...groupBy(scored, (row) => row.sample)]
-    .sort(([a], [b]) => a - b)
-    .map(([, sample]) => mean(valuesOf(sample, PASS)));
-  const tagged = groupBy(
-    scored.flatMap((row) => Object.entries(row.checksByTag)),
-    ([tag]) => tag,
-  );
   return {
-    model,
-    arm,
-    prompt,
+    ...name,
     scripted: rows.some((row) => row.scripted),
+    baseline,
     trials: rows.length,
-    verdicts: countVerdicts(rows.map((row) => row.verdict)),
-    firstVerdicts: countVerdicts(rows.map((row) => row.firstVerdict)),
-    formatByAlternative: scored.filter((row) => row.verdict === "format" && row.rescuedBy === "alternative").length,
+    categories: countWords(CATEGORY_ORDER, rows, (row) => row.category),
+    verdicts: countWords(wordsOf(VERDICTS), rows, (row) => row.verdict),
+    firstVerdicts: countWords(wordsOf(VERDICTS), rows, (row) => row.firstVerdict),
+    formatByAlternative: rows.filter(passesAtLaterMatch).length,
     passRate: rateOf(rows, PASS),
     firstRate: rateOf(rows, FIRST),
     extractedRate: rateOf(rows, EXTRACTED),
     formatRate: rateOf(rows, FORMAT),
-    delivery: deliveryOf(measured(rows, FIRST)),
+    losses: lossesOf(rows),
+    delivery: deliveryOf(rows),
     checks: addTallies(scored.map((row) => row.checks)),
-    checksByTag: recordOf(tagged, (entries) => addTallies(entries.map(([, tally]) => tally))),
-    scenarios: { always, sometimes: clusters.length - always - never, never },
-    spread: { rates, sd: sampleSd(rates) },
-    passAtK: Array.from({ length: mostSamples }, (_, index) => chancesAt(index + 1, clusters)),
-    byTag: passRates(groupBy(scored, (row) => row.tags)),
-    byTier: passRates(groupBy(scored, (row) => row.tier ?? [])),
-    tables: tablesOf(scored.filter((row) => row.kind === "table")),
+    checksByTag: checksByTag(scored),
+    ...sampleSpreadOf(rows),
+    byTag: passRatesBy(rows, (row) => row.tags),
+    byTier: passRatesBy(rows, (row) => row.tier ?? []),
+    withoutTraps: withoutTraps(rows),
+    tables: tablesOf(rows.filter((row) => row.kind === "table")),
     scores: scoresOf(scored),
     lists: listsOf(scored),
     outOfScope: {
-      trials: scored.filter((row) => row.outOfScope.length > 0).length,
-      changes: countEach(scored.flatMap((row) => row.outOfScope)),
+      trials: rows.filter((row) => row.outOfScope.length > 0).length,
+      changes: countEach(rows.flatMap((row) => row.outOfScope)),
     },
     usage: totalUsage(rows),
-    usageByRole: recordOf(
+    usageByRole: summarize(
       groupBy(rounds, (round) => round.role),
       totalUsage,
     ),
     ms: sum(rows.map((row) => row.ms)),
     servedModels: distinct(rounds.flatMap((round) => round.servedModel ?? [])),
     editFormats: distinct(rounds.filter(({ role }) => role !== "architect").map((round) => round.format)),
+    settings,
   };
 }
 
-/** All the trials, then each tier's where there is more than one. */
-export function withTiers(rows: readonly TrialRow[]): [number | null, readonly TrialRow[]][] {
-  const tiers = [...groupBy<TrialRow, number>(rows, (row) => row.tier ?? [])].sort(([a], [b]) => a - b);
-  return [[null, rows], ...(tiers.length > 1 ? tiers : [])];
+export function splitIntoGroups(rows: readonly TrialRow[]): GroupRows[] {
+  return [...groupBy(rows, groupKey).values()].flatMap((own) => {
+    const [first] = own;
+    if (!first) return [];
+    return {
+      name: { model: first.model, arm: first.arm, prompt: first.prompt },
+      baseline: isBaseline(first),
+      rows: own,
+    };
+  });
 }
 
-function chancesAt(k: number, clusters: readonly Cluster[]): Group["passAtK"][number] {
-  const enough = clusters.filter(({ total }) => total >= k);
-  return {
-    k,
-    scenarios: enough.length,
-    any: mean(enough.map(({ passed, total }) => passAtK(total, passed, k))),
-    all: mean(enough.map(({ passed, total }) => allPassAtK(total, passed, k))),
-  };
+export function groupKey({ model, arm, prompt }: GroupName): string {
+  return keyOf(model, arm, prompt);
 }
 
-function countVerdicts(verdicts: readonly Verdict[]): Record<Verdict, number> {
-  const counts = Object.fromEntries(wordsOf(VERDICTS).map((verdict) => [verdict, 0])) as Record<Verdict, number>;
-  for (const verdict of verdicts) counts[verdict]++;
+/** The tag of a scenario that holds, on purpose, text that Aider mishandles. */
+export const TRAP_TAG = "aider-trap";
+
+export function isTrap({ tags }: Pick<TrialRow, "tags">): boolean {
+  return tags.includes(TRAP_TAG);
+}
+
+export function passesAtLaterMatch(row: TrialRow): boolean {
+  return row.verdict === "format" && row.rescuedBy === "alternative";
+}
+
+function withoutTraps(rows: readonly TrialRow[]): Rate | undefined {
+  const others = rows.filter((row) => !isTrap(row));
+  return others.length < rows.length ? rateOf(others, PASS) : undefined;
+}
+
+function countWords<Word extends string>(
+  words: readonly Word[],
+  rows: readonly TrialRow[],
+  wordOf: (row: TrialRow) => Word,
+): Record<Word, number> {
+  const counts = Object.fromEntries(words.map((word) => [word, 0])) as Record<Word, number>;
+  for (const row of rows) counts[wordOf(row)]++;
   return counts;
+}
+
+function checksByTag(rows: readonly TrialRow[]): Record<string, Tally> {
+  const tallies = rows.flatMap((row) => Object.entries(row.checksByTag));
+  const byTag = groupBy(tallies, ([tag]) => tag);
+  return summarize(byTag, (ofTag) => addTallies(ofTag.map(([, tally]) => tally)));
 }
 
 function addTallies(tallies: readonly Tally[]): Tally {
   return { passed: sum(tallies.map(({ passed }) => passed)), total: sum(tallies.map(({ total }) => total)) };
 }
 
-function passRates(groups: Map<string | number, TrialRow[]>): Record<string, Rate> {
-  return recordOf(groups, (rows) => rateOf(rows, PASS));
+function passRatesBy<Key>(rows: readonly TrialRow[], keysOf: (row: TrialRow) => Key | Key[]): Record<string, Rate> {
+  return summarize(groupBy(rows, keysOf), (some) => rateOf(some, PASS));
 }
 
 function tablesOf(rows: readonly TrialRow[]): Group["tables"] {
@@ -151,26 +173,13 @@ function tablesOf(rows: readonly TrialRow[]): Group["tables"] {
   return { strict, lenient: strict + unwrapped, trials: rows.length };
 }
 
-function scoresOf(rows: readonly TrialRow[]): ScoreSummary[] {
-  return [...groupBy(rows, (row) => Object.keys(row.scores))].flatMap(([name, having]) =>
-    withTiers(having).map(([tier, ofTier]) => {
-      const values = valuesOf(ofTier, scoreMetric(name));
-      return { name, tier, trials: values.length, mean: mean(values), sd: sampleSd(values) };
-    }),
-  );
-}
-
 function listsOf(rows: readonly TrialRow[]): Group["lists"] {
-  const lists = groupBy(rows, (row) => Object.keys(row.lists));
-  return recordOf(lists, (having, list) =>
-    [...groupBy(having, (row) => row.scenario)]
-      .flatMap(([scenario, samples]) =>
-        countEach(samples.flatMap((row) => distinct(row.lists[list] ?? []))).map((item) => ({ scenario, ...item })),
-      )
-      .sort((a, b) => b.count - a.count),
-  );
-}
-
-function recordOf<Key, Item, Value>(groups: Map<Key, Item[]>, sumUp: (items: Item[], key: Key) => Value) {
-  return Object.fromEntries([...groups].map(([key, items]): [string, Value] => [String(key), sumUp(items, key)]));
+  const byList = groupBy(rows, (row) => Object.keys(row.lists));
+  return summarize(byList, (having, list) => {
+    const items = [...groupBy(having, (row) => row.scenario)].flatMap(([scenario, samples]) => {
+      const counts = countEach(samples.flatMap((row) => distinct(row.lists[list] ?? [])));
+      return counts.map((item) => ({ scenario, ...item }));
+    });
+    return items.sort((a, b) => b.count - a.count);
+  });
 }

@@ -1,22 +1,15 @@
 import { type Delivery, deliveryOf } from "./delivery.js";
 import { keyOf } from "./grouping.js";
-import type { GroupName } from "./groups.js";
+import type { GroupName, GroupRows } from "./groups.js";
 import { EXTRACTED, FIRST, type Metric, PASS } from "./metrics.js";
-import { measured, type Rate, rateOf } from "./rate.js";
-import { type TrialRow, totalUsage, type Usage } from "./rows.js";
-
-/** From one rate to the next, trial by trial. */
-export interface Step {
-  gained: number;
-  lost: number;
-  /** Trials for which one side cannot be told. */
-  undetermined: number;
-}
+import { type Rate, rateOf } from "./rate.js";
+import type { TrialRow } from "./rows.js";
+import { totalUsage, type Usage } from "./usage.js";
 
 /** What an Aider arm does to a model: four rates over the same scenarios, and the steps between them. */
 export interface Headline extends GroupName {
   scripted: boolean;
-  /** `null` where no raw arm answered any of these scenarios. */
+  /** `null` where the baseline has none of these scenarios. */
   raw: Rate | null;
   extracted: Rate;
   applied: Rate;
@@ -27,20 +20,47 @@ export interface Headline extends GroupName {
   delivery: Delivery;
 }
 
-export function headlineOf(name: GroupName, aiderRows: readonly TrialRow[], rawRows: readonly TrialRow[]): Headline {
-  const [aider, raw] = onSharedScenarios(measured(aiderRows, FIRST), measured(rawRows, FIRST));
-  const sampleOf = (row: TrialRow): string => keyOf(row.scenario, row.sample);
-  const rawSamples = new Map(raw.map((row) => [sampleOf(row), EXTRACTED.of(row)]));
-  const retries = measured(aider, PASS).flatMap((row) => row.rounds.slice(row.firstRounds));
+/** From one rate to the next, trial by trial. */
+export interface Step {
+  gained: number;
+  lost: number;
+  /** Trials for which one side is not known. */
+  undetermined: number;
+}
+
+export function headlinesOf(groups: readonly GroupRows[]): Headline[] {
+  return groups
+    .filter((group) => !group.baseline)
+    .map((group) => headlineOf(group, baselineOf(group.name, groups)?.rows ?? []));
+}
+
+/** Names a trial in a way that is the same in every arm of one model and prompt. */
+export function sampleKey(row: TrialRow): string {
+  return keyOf(row.scenario, row.sample);
+}
+
+/** Where there are several baselines, the stock one. */
+function baselineOf({ model, prompt }: GroupName, groups: readonly GroupRows[]): GroupRows | undefined {
+  const baselines = groups.filter(({ baseline, name }) => baseline && name.model === model && name.prompt === prompt);
+  return baselines.find(({ name }) => name.arm === "raw") ?? baselines[0];
+}
+
+function headlineOf(group: GroupRows, baselineRows: readonly TrialRow[]): Headline {
+  const raw = onScenariosOf(baselineRows, group.rows);
+  const aider = raw.length > 0 ? onScenariosOf(group.rows, raw) : group.rows;
+  const rawResults = new Map(raw.map((row) => [sampleKey(row), EXTRACTED.of(row)]));
+  const retries = aider
+    .filter((row) => row.firstVerdict !== "error")
+    .flatMap((row) => row.rounds.slice(row.firstRounds));
   return {
-    ...name,
-    scripted: aiderRows.some((row) => row.scripted),
+    ...group.name,
+    scripted: aider.some((row) => row.scripted),
     raw: raw.length > 0 ? rateOf(raw, EXTRACTED) : null,
     extracted: rateOf(aider, EXTRACTED),
     applied: rateOf(aider, FIRST),
     final: rateOf(aider, PASS),
     steps: {
-      prompt: raw.length > 0 ? stepOf(aider, (row) => rawSamples.get(sampleOf(row)), EXTRACTED.of) : null,
+      prompt: raw.length > 0 ? stepOf(aider, (row) => rawResults.get(sampleKey(row)), EXTRACTED.of) : null,
       delivery: stepOf(aider, EXTRACTED.of, FIRST.of),
       retries: stepOf(aider, FIRST.of, PASS.of),
     },
@@ -49,14 +69,9 @@ export function headlineOf(name: GroupName, aiderRows: readonly TrialRow[], rawR
   };
 }
 
-/** With nothing shared, Aider's three rates stand alone. */
-function onSharedScenarios(aider: TrialRow[], raw: TrialRow[]): [TrialRow[], TrialRow[]] {
-  const within = (rows: TrialRow[], others: TrialRow[]): TrialRow[] => {
-    const scenarios = new Set(others.map((row) => row.scenario));
-    return rows.filter((row) => scenarios.has(row.scenario));
-  };
-  const shared = within(aider, raw);
-  return shared.length > 0 ? [shared, within(raw, aider)] : [aider, []];
+function onScenariosOf(rows: readonly TrialRow[], others: readonly TrialRow[]): TrialRow[] {
+  const scenarios = new Set(others.map((row) => row.scenario));
+  return rows.filter((row) => scenarios.has(row.scenario));
 }
 
 function stepOf(rows: readonly TrialRow[], from: Metric["of"], to: Metric["of"]): Step {
@@ -65,7 +80,7 @@ function stepOf(rows: readonly TrialRow[], from: Metric["of"], to: Metric["of"])
     const before = from(row);
     const after = to(row);
     if (before === undefined || after === undefined) continue;
-    if (before === null || after === null) step.undetermined++;
+    if (typeof before === "string" || typeof after === "string") step.undetermined++;
     else if (after > before) step.gained++;
     else if (after < before) step.lost++;
   }

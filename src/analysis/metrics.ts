@@ -1,7 +1,6 @@
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/suggest.js";
-import type { Tally } from "../schema/scoring.js";
-import { distinct } from "./grouping.js";
+import { distinct, lookUp } from "./grouping.js";
 import type { TrialRow } from "./rows.js";
 
 /** What is measured in a trial. */
@@ -10,22 +9,26 @@ export interface Metric {
   meaning: string;
   /** `passes` are 0 or 1, `shares` lie between, and `scores` have a scale of their own. */
   unit: "passes" | "shares" | "scores";
-  /** `undefined` keeps the trial out; `null` is a pass or a failure that cannot be told. */
-  of(row: TrialRow): number | null | undefined;
+  /** Only some scenarios have it. A trial in error does not show whether its own does. */
+  optional?: boolean;
+  of(row: TrialRow): Measurement;
 }
+
+/** A trial's value, or why it is not known. `undefined` is a trial that the metric does not apply to. */
+export type Measurement = number | "error" | "undetermined" | undefined;
 
 export const PASS: Metric = {
   name: "pass",
   meaning: "the final files pass every check",
   unit: "passes",
-  of: ofFinal(({ verdict }) => Number(verdict === "pass")),
+  of: ofFinalFiles(({ verdict }) => Number(verdict === "pass")),
 };
 
 export const FIRST: Metric = {
   name: "first",
   meaning: "the files after the first reply pass every check",
   unit: "passes",
-  of: ({ firstVerdict }) => (firstVerdict === "error" ? undefined : Number(firstVerdict === "pass")),
+  of: ({ firstVerdict }) => (firstVerdict === "error" ? "error" : Number(firstVerdict === "pass")),
 };
 
 export const EXTRACTED: Metric = {
@@ -33,8 +36,8 @@ export const EXTRACTED: Metric = {
   meaning: "the code extracted from the first reply passes every check",
   unit: "passes",
   of({ firstVerdict, firstExtractedPasses }) {
-    if (firstVerdict === "error") return undefined;
-    return firstExtractedPasses === null ? null : Number(firstExtractedPasses);
+    if (firstVerdict === "error") return "error";
+    return firstExtractedPasses === null ? "undetermined" : Number(firstExtractedPasses);
   },
 };
 
@@ -42,7 +45,7 @@ export const FORMAT: Metric = {
   name: "format",
   meaning: "right code was lost to the edit format",
   unit: "passes",
-  of: ofFinal(({ verdict }) => Number(verdict === "format")),
+  of: ofFinalFiles(({ verdict }) => (verdict === "undetermined" ? verdict : Number(verdict === "format"))),
 };
 
 export function scoreMetric(name: string): Metric {
@@ -50,13 +53,16 @@ export function scoreMetric(name: string): Metric {
     name: `score:${name}`,
     meaning: `the score "${name}" of the final files`,
     unit: "scores",
-    of: ofFinal(({ scores }) => (Object.hasOwn(scores, name) ? scores[name] : undefined)),
+    optional: true,
+    of: ofFinalFiles(({ scores }) => lookUp(scores, name)),
   };
 }
 
+const DESCRIBED = " (described)";
+
 /** Such a score tells what a prompt produced. A prompt can win it by construction, so it is never compared. */
 export function isDescribed(score: string): boolean {
-  return score.endsWith(" (described)");
+  return score.endsWith(DESCRIBED);
 }
 
 /** The metric that `--metric` names, among those that these trials have. */
@@ -73,10 +79,8 @@ export function findMetric(name: string, rows: readonly TrialRow[]): Metric {
   ];
   const found = metrics.find((metric) => metric.name === name);
   if (found) return found;
-  const described = scores.find((score) =>
-    [`score:${name.slice(6)}`, `${name} (described)`].includes(`score:${score}`),
-  );
-  if (described !== undefined && isDescribed(described)) {
+  const described = scores.filter(isDescribed).find((score) => [name, name + DESCRIBED].includes(`score:${score}`));
+  if (described !== undefined) {
     throw new UserError(`"${described}" is never compared: a prompt can win it by construction. "report" shows it.`);
   }
   const names = metrics.map((metric) => metric.name);
@@ -85,21 +89,18 @@ export function findMetric(name: string, rows: readonly TrialRow[]): Metric {
 }
 
 function checksMetric(tag?: string): Metric {
-  const tally = ({ checks, checksByTag }: TrialRow): Tally | undefined => {
-    if (tag === undefined) return checks;
-    return Object.hasOwn(checksByTag, tag) ? checksByTag[tag] : undefined;
-  };
   return {
     name: tag === undefined ? "checks" : `checks:${tag}`,
     meaning: `the share of ${tag === undefined ? "all" : `"${tag}"`} checks that the final files pass`,
     unit: "shares",
-    of: ofFinal((row) => {
-      const { passed, total } = tally(row) ?? { passed: 0, total: 0 };
-      return total > 0 ? passed / total : undefined;
+    optional: tag !== undefined,
+    of: ofFinalFiles((row) => {
+      const tally = tag === undefined ? row.checks : lookUp(row.checksByTag, tag);
+      return tally?.total ? tally.passed / tally.total : undefined;
     }),
   };
 }
 
-function ofFinal(value: Metric["of"]): Metric["of"] {
-  return (row) => (row.verdict === "error" ? undefined : value(row));
+function ofFinalFiles(measure: Metric["of"]): Metric["of"] {
+  return (row) => (row.verdict === "error" ? "error" : measure(row));
 }

@@ -1,5 +1,5 @@
-import { shellWord } from "../base/plain-text.js";
 import { BASE_FORMATS, type EditFormat, type RoundCause } from "../schema/vocabulary.js";
+import { commandLine } from "./command-line.js";
 
 /** What to try against a cause of lost edits, and the command that would test it. */
 export interface Remedy {
@@ -60,7 +60,7 @@ const MEASURES: Readonly<Record<RoundCause, Measure>> = {
 function repair(context: RemedyContext): Remedy {
   const arm = armOf(context.format);
   return {
-    advice: "Start Aider as `patchbench aider`, which repairs such a reply before Aider applies it.",
+    advice: 'Start Aider as "patchbench aider", which repairs such a reply before Aider applies it.',
     command: context.run
       ? commandLine(["replay", context.run, "--repair"])
       : runCommand(context, ["--arm", `${arm},${arm}+repair`]),
@@ -97,8 +97,4 @@ function armOf(format = "diff"): string {
 /** Runs the same scenarios again where there is a run to take them from, and otherwise the default suite. */
 function runCommand({ run, model = "MODEL" }: RemedyContext, flags: readonly string[]): string {
   return commandLine(["run", ...(run ? ["--from", run] : []), "-m", model, ...flags]);
-}
-
-export function commandLine(words: readonly string[]): string {
-  return `patchbench ${words.map(shellWord).join(" ")}`;
 }

@@ -1,106 +1,94 @@
-import { JSON_VERSION, type Manifest, plannedTrials, type Run } from "../schema/run.js";
-import { selectTrials, type TrialFilters } from "../store/select.js";
-import { failedByAll, type HardScenario, type IdenticalOutputs, identicalOutputs } from "./across.js";
+import { JSON_VERSION, type Manifest, type RunSource } from "../schema/run.js";
+import type { TrialFilters } from "../store/select.js";
+import { runReference } from "./command-line.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
-import { type Contrast, contrasts } from "./contrast.js";
-import { distinct, groupBy, keyOf, pairsOf } from "./grouping.js";
-import { type Group, type GroupName, groupOf, withTiers } from "./groups.js";
-import { type Headline, headlineOf } from "./headline.js";
-import { isDescribed, scoreMetric } from "./metrics.js";
+import { failedByAll, type HardScenario } from "./failed-by-all.js";
+import { distinct, groupBy } from "./grouping.js";
+import { type Group, groupKey, groupOf, isTrap, splitIntoGroups } from "./groups.js";
+import { type Headline, headlinesOf } from "./headline.js";
+import { type IdenticalOutputs, identicalOutputs } from "./identical-outputs.js";
+import { type ImportAgreement, importAgreementOf } from "./import-agreement.js";
+import { type GroupRemedy, remediesOf } from "./leading-remedies.js";
 import { type Note, notesOn } from "./notes.js";
-import { inPlanOrder, type TrialRow, trialRow } from "./rows.js";
+import { type RepairEffect, repairEffectsOf } from "./repair-effects.js";
+import type { TrialRow } from "./rows.js";
+import { inPlanOrder, type RunRows, readRows } from "./run-rows.js";
+import { type ScoreContrast, scoreContrastsOf } from "./scores.js";
+import { settingsSent } from "./settings.js";
 
-/** Prompt `a` less prompt `b` on one score. `tier: null` is all tiers. */
-export type ScoreContrast = { model: string; arm: string; tier: number | null; a: string; b: string } & Contrast;
-
-/** Everything that is known of a run without opening a blob. It is the JSON format, and feeds all the others. */
+/** All the figures of a run. It is the JSON format, and every other format is made from it. */
 export interface Report {
   formatVersion: number;
-  run: Pick<
-    Manifest,
-    "createdAt" | "versions" | "platform" | "sandboxed" | "samples" | "tries" | "selection" | "skipped"
-  > & {
-    name: string;
-    scenarios: number;
-    planned: number;
-    finished: number;
-  };
+  run: RunSummary;
   notes: Note[];
   groups: Group[];
   headlines: Headline[];
   conclusions: Conclusion[];
+  remedies: GroupRemedy[];
+  repairs: RepairEffect[];
+  /** The scenarios that hold a trap for Aider on purpose. */
+  traps: string[];
+  imported?: ImportAgreement;
   scoreContrasts: ScoreContrast[];
   identicalOutputs: IdenticalOutputs[];
   failedByAll: HardScenario[];
   trials: TrialRow[];
 }
 
-export function buildReport(run: Run, filters: TrialFilters = {}): Report {
-  const { manifest } = run;
-  const { createdAt, versions, platform, sandboxed, samples, tries, selection, skipped } = manifest;
-  const trials = selectTrials(run.trials, filters);
-  const rows = trials.map(trialRow);
-  const ordered = inPlanOrder(rows, [manifest]);
-  const cells = [...groupBy(ordered, (row) => keyOf(row.model, row.prompt, row.arm)).values()];
-  const headlines = [...groupBy(cells, ([row]) => keyOf(row?.model, row?.prompt)).values()].flatMap(headlinesOf);
-  const notes = notesOn(run, rows, filters);
-  const chosenByResult = notes.some(({ kind }) => kind === "selection");
+type FromManifest = "createdAt" | "versions" | "platform" | "sandboxed" | "samples" | "tries" | "selection" | "skipped";
+
+interface RunSummary extends Pick<Manifest, FromManifest> {
+  name: string;
+  scenarios: number;
+  planned: number;
+  finished: number;
+}
+
+/** `reference` is how the commands in the report name the run. */
+export function buildReport(run: RunSource, filters: TrialFilters = {}, reference = runReference(run.folder)): Report {
+  const read = readRows(run, filters);
+  const { rows } = read;
+  const ordered = inPlanOrder(rows, [run.manifest]);
+  const rowsByGroup = splitIntoGroups(ordered);
+  const groups = rowsByGroup.map((group) =>
+    groupOf(group, settingsSent(read.firstRequests.get(groupKey(group.name)), run.blobs)),
+  );
+  const notes = notesOn(read);
+  const selected = notes.some(({ kind }) => kind === "selection");
   return {
     formatVersion: JSON_VERSION,
-    run: {
-      name: run.name,
-      createdAt,
-      versions,
-      platform,
-      sandboxed,
-      samples,
-      tries,
-      selection,
-      skipped,
-      scenarios: manifest.scenarios.length,
-      planned: plannedTrials(manifest),
-      finished: run.trials.length,
-    },
+    run: summaryOf(read),
     notes,
-    groups: cells.map((cell) => groupOf(nameOf(cell), cell)),
-    headlines,
-    conclusions: [...groupBy(ordered, (row) => row.model)].map(([model, ofModel]) =>
-      conclusionOf(model, ofModel, manifest, chosenByResult),
+    groups,
+    headlines: headlinesOf(rowsByGroup),
+    conclusions: [...groupBy(ordered, (row) => row.model)].map(([model, own]) =>
+      conclusionOf({ model, rows: own, manifest: run.manifest, reference, selected }),
     ),
+    remedies: groups.flatMap((group) => remediesOf(group, reference)),
+    repairs: repairEffectsOf(rowsByGroup),
+    traps: distinct(rows.filter(isTrap).map((row) => row.scenario)),
+    imported: importAgreementOf(rows),
     scoreContrasts: scoreContrastsOf(ordered),
-    identicalOutputs: identicalOutputs(trials),
+    identicalOutputs: identicalOutputs(rows),
     failedByAll: failedByAll(rows),
     trials: rows,
   };
 }
 
-function nameOf([row]: readonly TrialRow[]): GroupName {
-  return { model: row?.model ?? "", arm: row?.arm ?? "", prompt: row?.prompt ?? "" };
-}
-
-/** For the arms of one model and prompt. */
-function headlinesOf(arms: readonly TrialRow[][]): Headline[] {
-  const raw = arms.find(([row]) => row?.arm === "raw") ?? arms.find(([row]) => row?.tool === "raw") ?? [];
-  return arms.filter(([row]) => row?.tool === "aider").map((rows) => headlineOf(nameOf(rows), rows, raw));
-}
-
-/** Holm's correction is over all that are overall; the rows by tier describe, and are corrected among themselves. */
-function scoreContrastsOf(rows: readonly TrialRow[]): ScoreContrast[] {
-  const questions = [...groupBy(rows, (row) => keyOf(row.model, row.arm)).values()].flatMap((ofArm) => {
-    const { model, arm } = nameOf(ofArm);
-    const scores = [...groupBy(ofArm, (row) => Object.keys(row.scores))].filter(([score]) => !isDescribed(score));
-    return scores.flatMap(([score, having]) =>
-      pairsOf(distinct(having.map((row) => row.prompt))).flatMap(([a, b]) =>
-        withTiers(having).map(([tier, ofTier]) => ({
-          label: { model, arm, tier, a, b },
-          metric: scoreMetric(score),
-          a: ofTier.filter((row) => row.prompt === a),
-          b: ofTier.filter((row) => row.prompt === b),
-        })),
-      ),
-    );
-  });
-  return [...groupBy(questions, ({ label }) => label.tier === null).values()]
-    .flatMap((family) => contrasts(family))
-    .filter(({ scenarios }) => scenarios > 0);
+function summaryOf({ run, planned, finished }: RunRows): RunSummary {
+  const { createdAt, versions, platform, sandboxed, samples, tries, selection, skipped, scenarios } = run.manifest;
+  return {
+    name: run.name,
+    createdAt,
+    versions,
+    platform,
+    sandboxed,
+    samples,
+    tries,
+    selection,
+    skipped,
+    scenarios: scenarios.length,
+    planned,
+    finished,
+  };
 }

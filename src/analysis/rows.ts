@@ -1,17 +1,52 @@
-import { isScripted } from "../schema/job.js";
+import { blobId } from "../schema/blobs.js";
+import { type Agreement, agreementOf } from "../schema/imported.js";
+import { type Arm, isScripted } from "../schema/job.js";
+import type { Outcome, SetAside, Tally } from "../schema/outcome.js";
 import type { Failure, Finish, Role, Round } from "../schema/recording.js";
-import type { Manifest } from "../schema/run.js";
 import { type Kind, scenarioId } from "../schema/scenario.js";
-import type { Rescue, Tally, Trial } from "../schema/scoring.js";
-import type { Cause, Drift, DropReason, EditFormat, Effect, Match, Verdict } from "../schema/vocabulary.js";
-import { sum } from "./statistics/samples.js";
+import { causesOfRound, type Rescue, type ScoredRound, type Trial } from "../schema/scoring.js";
+import type { Changes } from "../schema/tree.js";
+import type { Blame, Cause, Drift, DropReason, EditFormat, Effect, Match, Verdict } from "../schema/vocabulary.js";
+import { type Category, categoryOf } from "./categories.js";
+import { type Loss, lossOf, lostAnEdit } from "./loss.js";
+import { totalUsage, type Usage } from "./usage.js";
 
-/** `null` where no round reported the figure. */
-export interface Usage {
-  input: number | null;
-  output: number | null;
-  /** US dollars. */
-  cost: number | null;
+/** A trial as reports see it: flat, and with no blob to open. */
+export interface TrialRow {
+  id: string;
+  scenario: string;
+  kind: Kind;
+  tags: string[];
+  tier?: number;
+  model: string;
+  scripted: boolean;
+  arm: string;
+  tool: Arm["tool"];
+  prompt: string;
+  sample: number;
+  verdict: Verdict;
+  category: Category;
+  firstVerdict: Verdict;
+  firstExtractedPasses: boolean | null;
+  firstRounds: number;
+  reason: string;
+  loss?: Loss;
+  rescuedBy?: Rescue["by"];
+  error?: Failure;
+  checks: Tally;
+  checksByTag: Record<string, Tally>;
+  scores: Record<string, number>;
+  lists: Record<string, string[]>;
+  outOfScope: string[];
+  setAside?: SetAside[];
+  flaky?: string[];
+  /** For an imported trial: its outcome as it was recorded, and as it was replayed. */
+  agreement?: Agreement;
+  /** Equal for trials whose final files are. Absent where nothing was changed. */
+  filesHash?: string;
+  usage: Usage;
+  ms: number;
+  rounds: RoundRow[];
 }
 
 export interface RoundRow {
@@ -24,65 +59,25 @@ export interface RoundRow {
   servedModel?: string;
   effect: Effect | null;
   dropReason?: DropReason;
+  causes: string[];
+  lostEdit: boolean;
+  blame?: Blame;
   drift: Drift[];
   silent: boolean;
   /** Aider said that the edit failed. */
   reportedFailure: boolean;
+  /** More than one where the reply was continued. */
+  requests: number;
   usage: Usage;
   blocks: { path: string | null; match: Match | null; causes: Cause[]; landed: boolean }[];
 }
 
-/** A trial as reports see it: flat, and with no blob to open. */
-export interface TrialRow {
-  id: string;
-  scenario: string;
-  kind: Kind;
-  tags: string[];
-  tier?: number;
-  model: string;
-  scripted: boolean;
-  arm: string;
-  tool: "aider" | "raw";
-  prompt: string;
-  sample: number;
-  verdict: Verdict;
-  firstVerdict: Verdict;
-  firstExtractedPasses: boolean | null;
-  firstRounds: number;
-  reason: string;
-  rescuedBy?: Rescue["by"];
-  error?: Failure;
-  checks: Tally;
-  checksByTag: Record<string, Tally>;
-  scores: Record<string, number>;
-  lists: Record<string, string[]>;
-  outOfScope: string[];
-  usage: Usage;
-  ms: number;
-  rounds: RoundRow[];
-}
-
-export function trialRow({ recording, scoring }: Trial): TrialRow {
+export function trialRow(trial: Trial): TrialRow {
+  const { recording, scoring } = trial;
   const { job } = recording;
-  const rounds = recording.rounds.map((round, index): RoundRow => {
-    const scored = scoring.rounds[index];
-    return {
-      try: round.try,
-      step: round.step,
-      role: round.role,
-      format: round.format,
-      finish: round.finish,
-      promptCut: round.promptCut,
-      servedModel: round.servedModel,
-      effect: scored?.effect ?? null,
-      dropReason: scored?.dropReason,
-      drift: scored?.drift ?? [],
-      silent: scored?.silent ?? false,
-      reportedFailure: round.aider?.reportedFailure ?? false,
-      usage: usageOf(round),
-      blocks: (scored?.blocks ?? []).map(({ path, match, causes, landed }) => ({ path, match, causes, landed })),
-    };
-  });
+  const rounds = recording.rounds.map((round, index) => roundRow(round, scoring.rounds[index]));
+  const outcome: Outcome = scoring.outcome;
+  const loss = lossOf(scoring);
   return {
     id: job.id,
     scenario: scenarioId(job.scenario),
@@ -96,45 +91,54 @@ export function trialRow({ recording, scoring }: Trial): TrialRow {
     prompt: job.prompt,
     sample: job.sample,
     verdict: scoring.verdict,
+    category: categoryOf(scoring.verdict, loss),
     firstVerdict: scoring.firstVerdict,
     firstExtractedPasses: scoring.firstExtractedPasses,
     firstRounds: scoring.firstRounds,
     reason: scoring.reason,
+    loss,
     rescuedBy: scoring.rescue?.by,
     error: recording.error,
-    checks: scoring.outcome.checks,
-    checksByTag: scoring.outcome.byTag,
-    scores: scoring.outcome.scores,
-    lists: scoring.outcome.lists,
+    checks: outcome.checks,
+    checksByTag: outcome.byTag,
+    scores: outcome.scores,
+    lists: outcome.lists,
     outOfScope: scoring.outOfScope,
+    setAside: outcome.setAside,
+    flaky: outcome.flaky,
+    agreement: agreementOf(trial),
+    filesHash: hashOf(recording.final),
     usage: totalUsage(rounds),
     ms: recording.ms,
     rounds,
   };
 }
 
-/** By model, prompt and arm, each in the order that the runs were given them. */
-export function inPlanOrder<Row extends TrialRow>(rows: readonly Row[], manifests: readonly Manifest[]): Row[] {
-  const ranks = (names: string[]): ((name: string) => number) => {
-    const known = new Map([...new Set(names)].map((name, index) => [name, index]));
-    return (name) => known.get(name) ?? known.size;
+function roundRow(round: Round, scored: ScoredRound | undefined): RoundRow {
+  return {
+    try: round.try,
+    step: round.step,
+    role: round.role,
+    format: round.format,
+    finish: round.finish,
+    promptCut: round.promptCut,
+    servedModel: round.servedModel,
+    effect: scored?.effect ?? null,
+    dropReason: scored?.dropReason,
+    causes: scored ? causesOfRound(scored) : [],
+    lostEdit: scored !== undefined && lostAnEdit(scored),
+    blame: scored?.blame,
+    drift: scored?.drift ?? [],
+    silent: scored?.silent ?? false,
+    reportedFailure: round.aider?.reportedFailure ?? false,
+    requests: round.exchanges.length,
+    usage: { input: round.tokens.input, output: round.tokens.output, cost: round.cost },
+    blocks: (scored?.blocks ?? []).map(({ path, match, causes, landed }) => ({ path, match, causes, landed })),
   };
-  const model = ranks(manifests.flatMap(({ models }) => models.map(({ name }) => name)));
-  const prompt = ranks(manifests.flatMap(({ scenarios }) => scenarios.flatMap(({ prompts }) => prompts)));
-  const arm = ranks(manifests.flatMap(({ arms }) => arms.map(({ name }) => name)));
-  return rows.toSorted(
-    (a, b) => model(a.model) - model(b.model) || prompt(a.prompt) - prompt(b.prompt) || arm(a.arm) - arm(b.arm),
-  );
 }
 
-export function totalUsage(parts: readonly { usage: Usage }[]): Usage {
-  const total = (field: keyof Usage): number | null => {
-    const known = parts.map(({ usage }) => usage[field]).filter((value) => value !== null);
-    return known.length > 0 ? sum(known) : null;
-  };
-  return { input: total("input"), output: total("output"), cost: total("cost") };
-}
-
-function usageOf({ tokens, cost }: Round): Usage {
-  return { input: tokens.input, output: tokens.output, cost };
+function hashOf(changes: Changes): string | undefined {
+  const paths = Object.keys(changes).sort();
+  if (paths.length === 0) return undefined;
+  return blobId(JSON.stringify(paths.map((path) => [path, changes[path]?.blob])));
 }

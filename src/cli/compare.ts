@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import { type CompareOptions, compareRuns, DIMENSIONS, regressions } from "../analysis/compare.js";
+import { type CompareOptions, type Comparison, compareRuns, DIMENSIONS } from "../analysis/compare.js";
+import { regressions } from "../analysis/gates.js";
+import { comparisonOutline } from "../render/comparison-outline.js";
 import { markdown } from "../render/markdown.js";
-import { comparisonOutline } from "../render/sections/comparison.js";
 import { renderParts } from "../render/terminal/terminal.js";
 import { openRun } from "../store/open.js";
 import { addTrialFilters, formatOption, listOf } from "./options.js";
@@ -29,23 +30,28 @@ export function define(command: Command): void {
       "average over model, prompt or both, in place of keeping them apart",
       listOf(["model", "prompt"]),
     )
-    .option("--fail-on-regression", "exit 1 if any is conclusively lower than its baseline")
+    .option(
+      "--fail-on-regression",
+      "exit 1 if any is conclusively lower than its baseline, or may be once errors are settled; exit 2 if there are too few scenarios to tell",
+    )
     .addOption(formatOption(["text", "json", "md"]))
     .action((references: string[], options: Options) => {
       const runs = (references.length > 0 ? references : ["latest"]).map((reference) => openRun(reference));
       const comparison = compareRuns(runs, options);
-      if (options.format === "md") print(markdown(comparisonOutline(comparison)));
-      else {
-        for (const text of comparison.notes) warn(text);
-        if (options.format === "json") printJson(comparison);
-        else print(renderParts(comparisonOutline({ ...comparison, notes: [] }), terminal()));
-      }
-      if (!options.failOnRegression) return;
-      const failures = regressions(comparison);
+      printComparison(comparison, options.format);
+      const failures = options.failOnRegression ? regressions(comparison) : [];
       for (const failure of failures) note(`gate failed: ${failure}`);
       if (failures.length > 0) process.exitCode = EXIT.gate;
-      else if (comparison.contrasts.some(({ scenarios, needed }) => needed && scenarios < needed.differing)) {
-        warn("--fail-on-regression cannot fail on so few scenarios, so passing it shows nothing.");
-      }
     });
+}
+
+/** Markdown is for pasting elsewhere, so it keeps its notes. The others give them on standard error. */
+function printComparison(comparison: Comparison, format: Options["format"]): void {
+  if (format === "md") {
+    print(markdown(comparisonOutline(comparison)));
+    return;
+  }
+  for (const text of comparison.notes) warn(text);
+  if (format === "json") printJson(comparison);
+  else print(renderParts(comparisonOutline({ ...comparison, notes: [] }), terminal()));
 }

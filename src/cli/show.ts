@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { markdown } from "../render/markdown.js";
-import { trialOutline } from "../render/sections/trial.js";
 import { renderParts } from "../render/terminal/terminal.js";
 import { trialDetail } from "../render/trial/detail.js";
+import { trialOutline } from "../render/trial/outline.js";
 import { openRun } from "../store/open.js";
 import { findTrial, selectTrials, type TrialFilters } from "../store/select.js";
 import { addTrialFilters, formatOption } from "./options.js";
@@ -25,7 +25,7 @@ export function define(command: Command): void {
       const run = openRun(second === undefined ? "latest" : first);
       for (const warning of run.warnings) warn(warning);
       const trial = findTrial(selectTrials(run.trials, options), second ?? first);
-      const detail = await trialDetail(run, trial, second === undefined ? run.name : first);
+      const detail = await trialDetail(trial, run.blobs, run.folder);
       if (options.format === "json") return printJson(detail);
       const parts = trialOutline(detail, options.full ?? false);
       print(options.format === "md" ? markdown(parts) : renderParts(parts, terminal()));

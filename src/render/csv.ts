@@ -1,25 +1,30 @@
-import { distinct } from "../analysis/grouping.js";
+import { stringify } from "csv-stringify/sync";
+import { distinct, lookUp } from "../analysis/grouping.js";
 import type { TrialRow } from "../analysis/rows.js";
 import { plainText } from "../base/plain-text.js";
 import { causesOf } from "../schema/scoring.js";
 
-type Value = string | number | boolean | null | undefined;
+type Column = (row: TrialRow) => string | number | boolean | null | undefined;
 
 /** One row a trial, as RFC 4180 has it. */
 export function csv(rows: readonly TrialRow[]): string {
   const scores = distinct(rows.flatMap((row) => Object.keys(row.scores)));
   const columns = [
     ...Object.entries(COLUMNS),
-    ...scores.map(
-      (name) =>
-        [`score:${name}`, ({ scores: own }: TrialRow) => (Object.hasOwn(own, name) ? own[name] : null)] as const,
-    ),
+    ...scores.map((name): [string, Column] => [`score:${name}`, (row) => lookUp(row.scores, name)]),
+    ...Object.entries(LOSS_COLUMNS),
   ];
-  const lines = [columns.map(([name]) => name), ...rows.map((row) => columns.map(([, of]) => of(row)))];
-  return lines.map((values) => `${values.map(field).join(",")}\r\n`).join("");
+  const header = columns.map(([name]) => name);
+  const records = rows.map((row) => columns.map(([, column]) => column(row)));
+  return stringify([header, ...records], {
+    record_delimiter: "windows",
+    // Spreadsheets in some countries split at a semicolon or a tab.
+    quoted_match: /[;\t\n]/,
+    cast: { boolean: String, string: asText },
+  });
 }
 
-const COLUMNS: Record<string, (row: TrialRow) => Value> = {
+const COLUMNS: Record<string, Column> = {
   id: (row) => row.id,
   scenario: (row) => row.scenario,
   model: (row) => row.model,
@@ -46,9 +51,13 @@ const COLUMNS: Record<string, (row: TrialRow) => Value> = {
   reason: (row) => row.reason,
 };
 
-/** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. */
-function field(value: Value): string {
-  if (typeof value !== "string") return String(value ?? "");
-  const text = plainText(value).replace(/^(?=\s*[=+\-@]|\t)/, "'");
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+const LOSS_COLUMNS: Record<string, Column> = {
+  category: (row) => row.category,
+  blame: (row) => row.loss?.blame,
+  lossCauses: (row) => row.loss?.causes.join(" "),
+};
+
+/** A spreadsheet runs text that starts like a formula, even after spaces, unless an apostrophe comes first. */
+function asText(value: string): string {
+  return plainText(value).replace(/^(?=\s*[=+\-@]|\t)/, "'");
 }

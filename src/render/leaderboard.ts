@@ -1,62 +1,86 @@
 import { Document } from "yaml";
-import { modelLabel } from "../analysis/figures.js";
-import { groupBy, keyOf } from "../analysis/grouping.js";
-import type { Group } from "../analysis/groups.js";
-import { PASS } from "../analysis/metrics.js";
-import { measured } from "../analysis/rate.js";
+import { groupBy } from "../analysis/grouping.js";
+import { type Group, groupKey } from "../analysis/groups.js";
 import type { Report } from "../analysis/report.js";
-import { type RoundRow, type TrialRow, totalUsage } from "../analysis/rows.js";
-import { mean } from "../analysis/statistics/samples.js";
+import type { TrialRow } from "../analysis/rows.js";
 import { UserError } from "../base/errors.js";
 import { plainText } from "../base/plain-text.js";
+import { modelLabel } from "./figures.js";
 
-/** The YAML of Aider's leaderboard, with the fields that have a meaning here. A test case is a trial. */
+/**
+ * The YAML of Aider's leaderboard, with the fields that have a meaning here. A test case is a trial.
+ * Its rates are single numbers, so each is the low end of its range, and the high end gets a field of its own.
+ */
 export function leaderboard(report: Report): string {
-  const cells = groupBy(measured(report.trials, PASS), (row) => keyOf(row.model, row.arm, row.prompt));
-  const entries = report.groups.flatMap((group) => {
-    const rows = cells.get(keyOf(group.model, group.arm, group.prompt)) ?? [];
-    return rows[0]?.tool === "aider" ? [entry(report, group, rows)] : [];
-  });
-  if (entries.length === 0)
+  const rowsByGroup = groupBy(report.trials, groupKey);
+  const entries = report.groups
+    .filter((group) => !group.baseline && group.passRate.value !== null)
+    .map((group) => entry(report, group, rowsByGroup.get(groupKey(group)) ?? []));
+  if (entries.length === 0) {
     throw new UserError("Aider's leaderboard format needs results from an Aider arm, and there are none here.");
-  const document = new Document(entries);
+  }
   const comments = [
     "Measured on patchbench's scenarios: not comparable with Aider's own leaderboard.",
     ...report.notes.map(({ text }) => text),
   ];
+  if (report.groups.some(({ verdicts }) => verdicts.error > 0)) {
+    comments.push("Each rate counts trials in error as failures, and its _up_to field counts them as passes.");
+  }
+  const document = new Document(entries);
   document.commentBefore = plainText(comments.join("\n")).replace(/^/gm, " ");
   return document.toString({ lineWidth: 0 });
 }
 
-function entry({ run }: Report, group: Group, rows: readonly TrialRow[]): Record<string, unknown> {
-  const share = (count: number): number => Number(((100 * count) / rows.length).toFixed(1));
-  const passes = Array.from(
-    { length: run.tries },
-    (_, index) =>
-      rows.filter(({ verdict, rounds }) => verdict === "pass" && (rounds.at(-1)?.try ?? 1) <= index + 1).length,
-  );
-  const rounds = rows.flatMap((row) => row.rounds);
-  const malformed = (round: RoundRow): boolean => round.reportedFailure;
-  const withMalformed = rows.filter((row) => row.rounds.some(malformed)).length;
-  const { input, output, cost } = totalUsage(rows);
+type Fields = Record<string, unknown>;
+
+function entry({ run }: Report, group: Group, rows: readonly TrialRow[]): Fields {
+  const { input, output, cost } = group.usage;
+  const hasArchitect = group.usageByRole.architect !== undefined;
+  const formats = group.editFormats.join(", ");
   return {
     dirname: `${run.name} ${group.arm} ${group.prompt}`,
     test_cases: rows.length,
     model: modelLabel(group),
-    edit_format: group.usageByRole.architect ? "architect" : group.editFormats.join(", "),
-    editor_edit_format: group.usageByRole.architect && group.editFormats.join(", "),
-    ...Object.fromEntries(passes.map((count, index) => [`pass_rate_${index + 1}`, share(count)])),
-    ...Object.fromEntries(passes.map((count, index) => [`pass_num_${index + 1}`, count])),
-    percent_cases_well_formed: share(rows.length - withMalformed),
-    num_malformed_responses: rounds.filter(malformed).length,
-    num_with_malformed_responses: withMalformed,
-    exhausted_context_windows: rounds.filter(({ finish }) => finish !== "stop").length,
+    edit_format: hasArchitect ? "architect" : formats,
+    editor_edit_format: hasArchitect ? formats : undefined,
+    ...passFields(rows, run.tries),
+    ...wellFormedFields(rows),
+    num_error_cases: group.verdicts.error || undefined,
+    exhausted_context_windows: rows.flatMap((row) => row.rounds).filter(({ finish }) => finish !== "stop").length,
     prompt_tokens: input ?? undefined,
     completion_tokens: output ?? undefined,
     total_tests: group.trials,
     date: run.createdAt.slice(0, 10),
     versions: run.versions.aider,
-    seconds_per_case: Number((mean(rows.map((row) => row.ms)) / 1000).toFixed(1)),
+    seconds_per_case: Number((group.ms / group.trials / 1000).toFixed(1)),
     total_cost: cost === null ? undefined : Number(cost.toFixed(4)),
   };
+}
+
+function passFields(rows: readonly TrialRow[], tries: number): Fields {
+  const rates: Fields = {};
+  const counts: Fields = {};
+  for (let attempt = 1; attempt <= tries; attempt++) {
+    const endedByThen = rows.filter(({ rounds }) => (rounds.at(-1)?.try ?? 1) <= attempt);
+    const passed = endedByThen.filter(({ verdict }) => verdict === "pass").length;
+    const errors = endedByThen.filter(({ verdict }) => verdict === "error").length;
+    Object.assign(rates, rateFields(`pass_rate_${attempt}`, passed, errors, rows.length));
+    counts[`pass_num_${attempt}`] = passed;
+  }
+  return { ...rates, ...counts };
+}
+
+function wellFormedFields(rows: readonly TrialRow[]): Fields {
+  const wellFormed = rows.filter((row) => !row.rounds.some((round) => round.reportedFailure));
+  const errors = wellFormed.filter(({ verdict }) => verdict === "error").length;
+  return {
+    ...rateFields("percent_cases_well_formed", wellFormed.length - errors, errors, rows.length),
+    num_malformed_responses: rows.flatMap((row) => row.rounds).filter((round) => round.reportedFailure).length,
+    num_with_malformed_responses: rows.length - wellFormed.length,
+  };
+}
+
+function rateFields(name: string, known: number, errors: number, trials: number): Fields {
+  const percentage = (count: number): number => Number(((100 * count) / trials).toFixed(1));
+  return { [name]: percentage(known), [`${name}_up_to`]: errors > 0 ? percentage(known + errors) : undefined };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { compareRuns, regressions } from "../../src/analysis/compare.js";
-import { comparisonOutline } from "../../src/render/sections/comparison.js";
+import { compareRuns } from "../../src/analysis/compare.js";
+import { regressions } from "../../src/analysis/gates.js";
+import { comparisonOutline } from "../../src/render/comparison-outline.js";
 import { renderParts } from "../../src/render/terminal/terminal.js";
 import { syntheticRun } from "./synthetic.js";
 
@@ -171,4 +172,13 @@ describe("between runs", () => {
   test("a run compared with itself ties everywhere", () => {
     expect(compareRuns([old, old]).contrasts).toMatchObject([{ a: "old (2)", b: "old (1)", ties: 8, p: 1 }]);
   });
+});
+
+test("it says where two arms' requests differ in their settings", () => {
+  const run = syntheticRun({
+    arms: ["aider:diff", "raw"],
+    result: ({ arm }) => ({ verdict: "pass", settings: arm === "raw" ? { seed: 1 } : { seed: 1, temperature: 0 } }),
+  });
+  expect(compareRuns([run]).contrasts[0].settings).toEqual([{ name: "temperature", a: 0 }]);
+  expect(said(compareRuns([run]))).toContain("Their requests differ in temperature (0 against not sent).");
 });

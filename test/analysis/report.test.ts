@@ -1,16 +1,19 @@
 import { describe, expect, test } from "vitest";
 import { deliveryOf } from "../../src/analysis/delivery.js";
-import { gateFailures } from "../../src/analysis/gates.js";
 import { buildReport } from "../../src/analysis/report.js";
 import { textReport } from "../../src/render/terminal/text.js";
 import { type Plan, syntheticRun } from "./synthetic.js";
 
 const reportOn = (plan: Plan) => buildReport(syntheticRun(plan));
 const inOrder = (...results) => ({ scenarios: results.length, result: ({ scenario }) => results[scenario] });
+const withOutcome = (fields) => {
+  const outcome = { checks: { passed: 1, total: 1 }, byTag: {}, failed: [], scores: {}, lists: {}, ...fields };
+  return inOrder({ verdict: "pass", scoring: { outcome } });
+};
 const flowing = (plan: Plan) => textReport(reportOn(plan)).replace(/\s+/g, " ");
 
 describe("a group", () => {
-  test("counts every verdict, and keeps errors out of the rates", () => {
+  test("counts every verdict, and takes an error as a failure in each rate's value", () => {
     const [group] = reportOn(inOrder("pass", "format", "logic", "error", { verdict: "pass", first: "format" })).groups;
     expect(group.verdicts).toEqual({
       pass: 2,
@@ -22,23 +25,24 @@ describe("a group", () => {
       "no-edit": 0,
       undetermined: 0,
     });
-    expect([group.passRate.value, group.firstRate.value, group.extractedRate.value]).toEqual([0.5, 0.25, 0.75]);
+    expect([group.passRate.value, group.firstRate.value, group.extractedRate.value]).toEqual([0.4, 0.2, 0.6]);
     expect(group.checksByTag).toEqual({ happy: { passed: 8, total: 8 }, edge: { passed: 6, total: 8 } });
   });
 
   test("keeps the first verdict of a trial that later ended in error", () => {
     const [group] = reportOn(inOrder("pass", { verdict: "error", first: "format" })).groups;
-    expect([group.passRate.value, group.firstRate.value, group.extractedRate.value]).toEqual([1, 0.5, 1]);
+    expect([group.passRate.value, group.firstRate.value, group.extractedRate.value]).toEqual([0.5, 0.5, 1]);
+    expect([group.passRate.upTo, group.firstRate.upTo]).toEqual([1, 0.5]);
   });
 
   test("has no rate, and not a rate of 0, when every trial ended in error", () => {
     const report = reportOn(inOrder("error", "error"));
-    expect(report.groups[0].passRate).toMatchObject({ value: null, low: null, high: null, trials: 0 });
+    expect(report.groups[0].passRate).toMatchObject({ value: null, low: null, high: null, errors: 2 });
     expect(textReport(report)).not.toMatch(/NaN|undefined|null|\b0%/);
   });
 
   test("weighs scenarios equally, however many of their samples came in", () => {
-    const result = ({ scenario, sample }) => (scenario === 0 ? "pass" : sample === 1 ? "logic" : "error");
+    const result = ({ scenario, sample }) => (scenario === 0 ? "pass" : sample === 1 ? "logic" : undefined);
     const [group] = reportOn({ scenarios: 2, samples: 3, result }).groups;
     expect(group.passRate.value).toBe(0.5);
     expect(group.passAtK.map(({ scenarios }) => scenarios)).toEqual([2, 1, 1]);
@@ -50,9 +54,9 @@ describe("a group", () => {
       samples: 3,
       result: ({ scenario, sample }) => (sample <= scenario ? "pass" : "logic"),
     }).groups;
-    expect(group.spread).toEqual({ rates: [0.75, 0.5, 0.25], sd: 0.25 });
+    expect(group.spread).toEqual({ rates: [0.75, 0.5, 0.25], upTo: [0.75, 0.5, 0.25], sd: 0.25 });
     expect(group.scenarios).toEqual({ always: 1, sometimes: 2, never: 1 });
-    expect(group.passAtK.at(-1)).toEqual({ k: 3, scenarios: 4, any: 0.75, all: 0.25 });
+    expect(group.passAtK.at(-1)).toMatchObject({ k: 3, scenarios: 4, any: 0.75, all: 0.25 });
     expect([group.byTag.even.value, group.byTier[3].value]).toEqual([1 / 3, 2 / 3]);
   });
 
@@ -123,8 +127,8 @@ describe("the headline", () => {
     expect(reportOn(plan).headlines[0].steps.prompt).toEqual({ gained: 0, lost: 1, undetermined: 2 });
   });
 
-  test("rests on the scenarios that both arms answered", () => {
-    const [headline] = reportOn(byArm(["error", "pass", "logic"], ["pass", "logic", "error"])).headlines;
+  test("rests on the scenarios that both arms have run", () => {
+    const [headline] = reportOn(byArm([undefined, "pass", "logic"], ["pass", "logic", undefined])).headlines;
     expect(headline).toMatchObject({ raw: { value: 1, scenarios: 1 }, final: { value: 0, scenarios: 1 } });
   });
 
@@ -137,35 +141,6 @@ describe("the headline", () => {
       ["short", 0, null],
       ["long", 1, null],
     ]);
-  });
-});
-
-describe("the conclusion", () => {
-  const formats = {
-    arms: ["aider:diff", "aider:whole"],
-    result: ({ arm }) => (arm === "aider:diff" ? "format" : "pass"),
-  };
-
-  test("names an edit format once the data supports it", () => {
-    expect(reportOn({ ...formats, scenarios: 6 }).conclusions[0]).toMatchObject({
-      sentence: "Use the whole format: it passed 100 points more than diff (p = 0.031).",
-      settings: "- name: openai/m\n  edit_format: whole",
-    });
-  });
-
-  test("names none on five scenarios, however many samples and prompts they have", () => {
-    const [conclusion] = reportOn({ ...formats, scenarios: 5, samples: 4, prompts: ["a", "b"] }).conclusions;
-    expect(conclusion.settings).toBeNull();
-    expect(conclusion.sentence).toMatch(/aider:diff lost right code in 40 of 40 first replies.*inconclusive/);
-  });
-
-  test("names none on scenarios that were selected, or from an arm that changes more than the format", () => {
-    expect(
-      reportOn({ ...formats, scenarios: 8, manifest: { selection: "format in old" } }).conclusions[0].settings,
-    ).toBeNull();
-    expect(
-      reportOn({ ...formats, scenarios: 8, arms: ["aider:diff", "aider:architect", "mine"] }).conclusions[0].settings,
-    ).toBeNull();
   });
 });
 
@@ -228,27 +203,16 @@ test.each([
   [{ models: ["ollama_chat/m"], ...inOrder({ verdict: "truncated", round: { promptCut: true } }) }, "Raise --context"],
   [inOrder({ verdict: "truncated", round: { finish: "length" } }), "--max-tokens"],
   [inOrder("error"), "The server answered 500."],
+  [inOrder({ verdict: "format", blame: null }), "did not say whose fault a loss was"],
+  [withOutcome({ setAside: [{ path: "conftest.py", kind: "harness" }] }), "set aside: conftest.py"],
+  [withOutcome({ flaky: ["rounds up"] }), "Flaky tests, not held against any model: demo/s0: rounds up"],
+  [
+    { manifest: { imported: { trials: 1 }, skipped: [{ scenario: "a/b", problems: ["It has no history."] }] } },
+    "1 attempt could not be imported: It has no history.",
+  ],
 ])("the report on %j says %j", (plan, said) => {
   expect(flowing({ result: () => "pass", ...plan })).toContain(said);
   expect(flowing({ result: () => "pass" })).not.toContain(said);
-});
-
-describe("a gate", () => {
-  const report = reportOn(inOrder("pass", "pass", "pass", "format", "error"));
-
-  test("holds at its limit and fails past it", () => {
-    expect(gateFailures(report, { failUnder: 0.75, maxFormat: 0.25 })).toEqual([]);
-    expect(gateFailures(report, { failUnder: 0.76, maxFormat: 0 })).toEqual([
-      "openai/m, aider:diff, spec: 75% passed, under --fail-under 76%.",
-      "openai/m, aider:diff, spec: 25% were right code lost, over --max-format 0%.",
-    ]);
-  });
-
-  test.each([[[undefined]], [["error"]], [["pass", undefined]]])("fails on results of %j, however lax", (results) => {
-    expect(gateFailures(reportOn(inOrder(...results)), { failUnder: 0 })).toHaveLength(1);
-    expect(gateFailures(reportOn(inOrder(...results)), { maxFormat: 1 })).toHaveLength(1);
-    expect(gateFailures(reportOn(inOrder(...results)), {})).toEqual([]);
-  });
 });
 
 test("a block that creates a file has nothing to match, and one that appends to a file has missed", () => {
@@ -259,4 +223,45 @@ test("a block that creates a file has nothing to match, and one that appends to 
     { match: null, causes: [] },
   ];
   expect(deliveryOf([{ rounds: [{ effect: "exact", blocks }] }])).toMatchObject({ blocks: 2, exactBlocks: 1 });
+});
+
+test("a repairing arm is set beside its plain arm", () => {
+  const plain = [{ verdict: "pass", first: "format" }, "format", "format", "pass", "error"];
+  const repaired = ["pass", "pass", "pass", "logic", "pass"];
+  const plan = {
+    scenarios: 5,
+    arms: ["aider:diff", "aider:diff+repair"],
+    result: ({ arm, scenario }) => (arm === "aider:diff" ? plain : repaired)[scenario],
+  };
+  expect(reportOn(plan).repairs).toMatchObject([
+    {
+      plainArm: "aider:diff",
+      pairs: 4,
+      errors: 1,
+      gained: [expect.stringContaining("s1/"), expect.stringContaining("s2/")],
+      harmed: [expect.stringContaining("s3/")],
+      requests: { plain: 5, saved: 1 },
+      tokens: { plain: 5500, saved: 1100 },
+    },
+  ]);
+  expect(flowing(plan)).toContain("aider:diff+repair 4 2 1 1 of 5 1.1k of 5.5k");
+});
+
+test("imported trials whose replay disagrees with the record are listed", () => {
+  const imported = (verdict, outcomes) => ({ verdict, recording: { imported: { source: "night/x", outcomes } } });
+  const plan = inOrder(imported("pass", [true]), imported("logic", [false, true]), imported("logic", [true]));
+  expect(reportOn(plan).imported).toMatchObject({ trials: 3, firstTryAgree: 2, agree: 1, disagreements: [{}, {}] });
+  expect(flowing(plan)).toMatch(/in 2 of 3 trials, and all tries in 1\..*s1\S+ passed in try 2 failed night\/x/);
+});
+
+test("settings are shown as the request sent them, without its text", () => {
+  const plan = inOrder({ verdict: "pass", settings: { temperature: 0, stream: true, options: { num_ctx: 9000 } } });
+  expect(reportOn(plan).groups[0].settings).toEqual({ temperature: 0, "options.num_ctx": 9000 });
+  expect(flowing(plan)).toContain("aider:diff temperature=0, options.num_ctx=9000");
+});
+
+test("traps for Aider are named, with the pass rate on the other scenarios", () => {
+  const plan = { ...inOrder("format", "pass", "pass", "logic"), traps: [0] };
+  expect(reportOn(plan)).toMatchObject({ traps: ["demo/s0"], groups: [{ withoutTraps: { passed: 2, trials: 3 } }] });
+  expect(flowing(plan)).toContain("1 of 4 scenarios holds a trap for Aider on purpose");
 });

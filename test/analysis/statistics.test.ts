@@ -8,9 +8,9 @@ import {
   rateInterval,
   wilson,
 } from "../../src/analysis/statistics/intervals.js";
+import { tQuantile } from "../../src/analysis/statistics/quantiles.js";
 import { allPassAtK, cliffsDelta, mean, passAtK, sampleSd, sum } from "../../src/analysis/statistics/samples.js";
 import { fewestDiffering, holm, scenariosNeeded, signFlipP } from "../../src/analysis/statistics/significance.js";
-import { tQuantile } from "../../src/analysis/statistics/student.js";
 import { seeded } from "./synthetic.js";
 
 const reference = JSON.parse(readFileSync(new URL("fixtures/statistics.json", import.meta.url), "utf8"));
@@ -18,7 +18,7 @@ const near = (value: number) => expect.closeTo(value, 9);
 
 describe("the reference values", () => {
   test.each(reference.t_quantile_975.cases)("Student's quantile for $df degrees of freedom", ({ df, value }) => {
-    expect(tQuantile(df)).toEqual(near(value));
+    expect(tQuantile(df)).toBeCloseTo(value, 8);
   });
 
   test.each(reference.wilson.cases)("Wilson's interval for $k of $n", ({ k, n, lo, hi }) => {

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { type Blobs, memoryBlobs } from "../../src/schema/blobs.js";
 import type { AiderArm, Arm, Job, Model } from "../../src/schema/job.js";
-import type { Round } from "../../src/schema/recording.js";
+import type { Recording, Round } from "../../src/schema/recording.js";
 import { FORMAT_VERSION, type Manifest, type Run } from "../../src/schema/run.js";
 import type { Kind, Scenario } from "../../src/schema/scenario.js";
 import type { Outcome, ScoredRound, Scoring, Trial } from "../../src/schema/scoring.js";
 import { withText } from "../../src/schema/tree.js";
-import type { Verdict } from "../../src/schema/vocabulary.js";
+import type { Blame, Cause, Verdict } from "../../src/schema/vocabulary.js";
 import { writeScenario } from "../../src/store/scenarios.js";
 import { RunWriter } from "../../src/store/writer.js";
 
@@ -27,7 +27,14 @@ export interface Result {
   lists?: Outcome["lists"];
   /** Put in the reply, the written code and the failed check. */
   text?: string;
+  /** Of the edit that is lost. `null` is a run in format 1, which has no blame. */
+  blame?: Blame | null;
+  cause?: Cause;
+  /** Further fields of the request. */
+  settings?: Record<string, unknown>;
   round?: Partial<Round>;
+  scoredRound?: Partial<ScoredRound>;
+  recording?: Partial<Recording>;
   scoring?: Partial<Scoring>;
 }
 
@@ -39,6 +46,9 @@ export interface Plan {
   prompts?: string[];
   samples?: number;
   kind?: Kind;
+  suite?: string;
+  /** The scenarios that are tagged as traps for Aider. */
+  traps?: number[];
   /** The hidden tests' text, and the spec's. */
   tests?: string;
   spec?: string;
@@ -117,20 +127,21 @@ export function seeded(seed: number): () => number {
 
 function armOf(name: string): Arm {
   if (name === "raw") return { name, tool: "raw", documents: {} };
-  const format = (name.startsWith("aider:") ? name.slice(6) : "diff") as AiderArm["format"];
-  return { name, tool: "aider", format, args: [], config: {}, modelSettings: [], documents: {} };
+  const format = (name.startsWith("aider:") ? name.slice(6).replace("+repair", "") : "diff") as AiderArm["format"];
+  const repair = name.endsWith("+repair") || undefined;
+  return { name, tool: "aider", format, repair, args: [], config: {}, modelSettings: [], documents: {} };
 }
 
 function scenarioOf(
   at: number,
-  { prompts = ["spec"], kind = "code", tests = "", spec = "" }: Plan,
+  { prompts = ["spec"], kind = "code", tests = "", spec = "", suite = "demo", traps = [] }: Plan,
   blobs: Blobs,
 ): Scenario {
   return {
-    suite: "demo",
+    suite,
     name: `s${at}`,
     kind,
-    tags: [at % 2 === 0 ? "even" : "odd"],
+    tags: [at % 2 === 0 ? "even" : "odd", ...(traps.includes(at) ? ["aider-trap"] : [])],
     tier: (at % 3) + 1,
     files: withText({}, { [PATH]: fileWith(OLD_LINE) }, blobs),
     prompts: prompts.map((name) => ({
@@ -153,7 +164,7 @@ function scenarioOf(
 
 function trialOf(job: Job, result: Result, blobs: Blobs): Trial {
   const { verdict, first = verdict, text = "" } = result;
-  const attempts = first === "error" ? [] : first === verdict || verdict === "error" ? [first] : [first, verdict];
+  const attempts = [...new Set([first, verdict])].filter((attempt) => attempt !== "error");
   const rounds = attempts.map((attempt) => roundOf(job, attempt, result, blobs));
   const outcomeOf = (of: Verdict): Outcome => ({
     checks: { passed: of === "pass" ? 4 : 3, total: 4 },
@@ -175,6 +186,7 @@ function trialOf(job: Job, result: Result, blobs: Blobs): Trial {
       rounds: rounds.map(({ recorded }) => recorded),
       final: last?.recorded.after ?? {},
       error: verdict === "error" ? { source: "endpoint", message: `The server answered 500.${text}` } : undefined,
+      ...result.recording,
     },
     scoring: {
       verdict,
@@ -198,7 +210,7 @@ function trialOf(job: Job, result: Result, blobs: Blobs): Trial {
 function roundOf(
   job: Job,
   verdict: Verdict,
-  { text = "", round }: Result,
+  { text = "", blame = "model", cause = "unicode", settings, round, scoredRound }: Result,
   blobs: Blobs,
 ): { recorded: Round; scored: ScoredRound } {
   const lost = ["format", "both", "undetermined"].includes(verdict);
@@ -209,7 +221,7 @@ function roundOf(
     { role: "system", content: "Answer with edits." },
     { role: "user", content: `Use a plain space in ${job.scenario.name}.${text}` },
   ];
-  const request = blobs.put(JSON.stringify({ model: "m", messages }));
+  const request = blobs.put(JSON.stringify({ model: "m", messages, ...settings }));
   const differing = {
     file: { text: OLD_LINE, characters: "U+00A0 NO-BREAK SPACE" },
     search: { text: search, characters: "U+0020 SPACE" },
@@ -219,7 +231,7 @@ function roundOf(
       try: 1,
       step: 1,
       role: "coder",
-      format: job.arm.tool === "raw" ? "raw" : "diff",
+      format: job.arm.tool === "raw" ? "raw" : job.arm.format === "whole" ? "whole" : "diff",
       finish: "stop",
       promptCut: false,
       exchanges: [
@@ -245,6 +257,8 @@ function roundOf(
     },
     scored: {
       effect: job.arm.tool === "raw" ? null : lost ? "rejected" : "exact",
+      causes: blame === null ? undefined : lost ? [cause] : [],
+      blame: (lost && job.arm.tool !== "raw" && blame) || undefined,
       drift: [],
       damage: [],
       silent: false,
@@ -256,12 +270,13 @@ function roundOf(
           landed: !lost,
           extracted: verdict !== "undetermined",
           match: lost ? "none" : "exact",
-          causes: lost ? ["unicode"] : [],
-          evidence: lost ? [{ cause: "unicode", note: "Look-alikes differ.", line: 2, column: 21, ...differing }] : [],
+          causes: lost ? [cause] : [],
+          evidence: lost ? [{ cause, note: "Look-alikes differ.", line: 2, column: 21, ...differing }] : [],
         },
       ],
       extracted: verdict === "undetermined" ? null : meant,
       extractedChecks: verdict === "format" ? { passed: 4, total: 4 } : undefined,
+      ...scoredRound,
     },
   };
 }

@@ -39,7 +39,7 @@ test.each([
   [["good", "bad"], 1, /bad is conclusively lower than good/],
   [["bad", "good"], 0, /^$/],
   [["good", "down"], 1, /no scenario with a result/],
-  [["good", "small"], 0, /runs differ in scenarios.*cannot fail on so few scenarios/s],
+  [["good", "small"], 2, /runs differ in scenarios.*cannot fail on so few scenarios/s],
   [["good"], 2, /nothing to compare/],
 ])("--fail-on-regression on %j exits %i", async (runs, exitCode, message) => {
   expect(await patchbench(["compare", ...runs, "--fail-on-regression"], { cwd })).toMatchObject({

@@ -13,10 +13,12 @@ syntheticRun({
   result: ({ scenario, arm }) => (arm === "raw" ? "pass" : (["pass", "format", "format", "logic"] as const)[scenario]),
 });
 
-test("the latest run's first screen counts passes, right code lost and wrong code", async () => {
+test("the latest run's first screen has its decision, and counts passes, right code lost and wrong code", async () => {
   const { stdout, stderr, exitCode } = await patchbench(["report"], { cwd, env: { FORCE_COLOR: "1" } });
   expect([exitCode, stderr]).toEqual([0, ""]);
-  expect(stdout.split("\n").slice(0, 24).join("\n")).toMatch(/aider:diff +4 +1 +2 +1 +0 +0 +25%.*4 final files/s);
+  expect(stdout.split("\n").slice(0, 24).join("\n")).toMatch(
+    /openai\/m: .*patchbench run --from.*aider:diff +4 +1 +2 +1 +25%.*raw: the baseline/s,
+  );
   expect(stdout).not.toContain("\u001b");
 });
 

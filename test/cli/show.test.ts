@@ -15,17 +15,19 @@ syntheticRun({ folder: join(cwd, "results/night"), scenarios: 3, result: ({ scen
 test("a trial is shown round by round, with the diagnosis, the diffs and the replay command", async () => {
   const { stdout } = await patchbench(["show", "night", "demo/s0"], { cwd });
   const inOrder = [
-    "Round 1 of 2: rejected",
+    "It passed on a retry, but its right code was first lost in round 1",
     "src/money.js, block 1 of 1: no match (unicode). Nearest text, line 2:",
+    "Round 1 of 2: rejected",
     "The reply meant:",
     "The extracted code passes 4 of 4 checks: the code was right, the edit was lost.",
     "Round 2 of 2: exact",
     '+  const prefix = "R$ "; // pass',
-    "patchbench replay night demo/s0/openai/m/aider:diff/spec/1",
+    `${join("results", "night")} demo/s0/openai/m/aider:diff/spec/1`,
   ];
   const places = inOrder.map((text) => stdout.indexOf(text));
   expect(places).not.toContain(-1);
   expect(places).toEqual(places.toSorted((a, b) => a - b));
+  expect(stdout).toMatch(/patchbench replay \//);
   expect(stdout).not.toContain("Answer with edits.");
 });
 

@@ -15,6 +15,7 @@ test("each trial has one line, with its whole id", async () => {
     "format",
     "3/4",
     "1",
+    "model",
     "unicode",
   ]);
 });
@@ -32,16 +33,26 @@ test("filters narrow the list, and a list of nothing says so", async () => {
 
 test("--cause finds a dropped reply by its reason", async () => {
   const run = folderWith();
-  const dropped = syntheticRun({ result: () => "format" }).trials[0].scoring.rounds.map((round) => ({
-    ...round,
-    dropReason: "file-mention" as const,
-  }));
+  const dropped = { dropReason: "file-mention", causes: ["file-mention"] } as const;
   syntheticRun({
     folder: run,
     scenarios: 2,
-    result: ({ scenario }) => ({ verdict: "format", scoring: scenario === 1 ? { rounds: dropped } : {} }),
+    result: ({ scenario }) => ({ verdict: "format", scoredRound: scenario === 1 ? dropped : {} }),
   });
   expect((await patchbenchJson(["trials", run, "--cause", "file-mention"])).trials).toMatchObject([
     { scenario: "demo/s1" },
   ]);
+});
+
+test("--blame finds the trials that were Aider's fault, and says so where a run does not tell", async () => {
+  const blamed = folderWith();
+  const blames = ["aider", "model", null] as const;
+  syntheticRun({
+    folder: blamed,
+    scenarios: 3,
+    result: ({ scenario }) => ({ verdict: "format", blame: blames[scenario] }),
+  });
+  const { stdout, stderr } = await patchbench(["trials", blamed, "--blame", "aider", "--format", "json"]);
+  expect(JSON.parse(stdout).trials).toMatchObject([{ scenario: "demo/s0", rounds: [{ blame: "aider" }] }]);
+  expect(stderr).toContain("did not say whose fault a loss was");
 });

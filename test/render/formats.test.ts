@@ -3,16 +3,16 @@ import { XMLParser, XMLValidator } from "fast-xml-parser";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { percent } from "../../src/analysis/figures.js";
 import { buildReport } from "../../src/analysis/report.js";
 import { csv } from "../../src/render/csv.js";
+import { percent } from "../../src/render/figures.js";
 import { junit } from "../../src/render/junit.js";
 import { leaderboard } from "../../src/render/leaderboard.js";
 import { markdown } from "../../src/render/markdown.js";
-import { outline } from "../../src/render/outline.js";
-import { trialList } from "../../src/render/sections/trial-list.js";
+import { reportOutline } from "../../src/render/report-outline.js";
 import { renderTable } from "../../src/render/terminal/table.js";
 import { textReport } from "../../src/render/terminal/text.js";
+import { trialList } from "../../src/render/terminal/trial-list.js";
 import { syntheticRun } from "../analysis/synthetic.js";
 
 const AWKWARD = '=1+1 | <b>"x"</b> & `y` \u001b[31m\u0000\ud800\uffff ]]>\nnext';
@@ -48,9 +48,9 @@ const wide = buildReport(
   }),
 );
 
-test("the text report fits 80 columns with long names, many arms and every verdict", () => {
+test("all but the commands of the text report fit 80 columns, with long names, many arms and every verdict", () => {
   const lines = textReport(wide).split("\n");
-  expect(lines.filter((line) => stringWidth(line) > 80)).toEqual([]);
+  expect(lines.filter((line) => stringWidth(line) > 80 && !line.startsWith("  patchbench "))).toEqual([]);
   expect(lines.filter((line) => line.includes("4 final files")).length).toBeGreaterThan(4);
 });
 
@@ -83,9 +83,9 @@ test("in a narrow terminal a trial's id keeps a line to itself", () => {
   const { trials } = buildReport(syntheticRun({ result: () => "format" }));
   expect(trialList(trials, { width: 50 }).split("\n").slice(1)).toEqual([
     trials[0].id,
-    "  format   format     3/4       1  unicode",
+    "  format   format     3/4       1  model  unicode",
   ]);
-  expect(trialList(trials, { width: 80 }).split("\n")).toHaveLength(2);
+  expect(trialList(trials, { width: 90 }).split("\n")).toHaveLength(2);
 });
 
 test("a rate is never rounded to all or nothing", () => {
@@ -98,8 +98,8 @@ test("no control character reaches the terminal", () => {
 });
 
 test("in Markdown, text opens no tag and adds no cell or row", () => {
-  const text = markdown(outline(awkward));
-  expect(text).not.toContain("<b>");
+  const text = markdown(reportOutline(awkward));
+  expect(text.replace(/^```sh\n.*?\n```$/gms, "")).not.toContain("<b>");
   const tables = text.split("\n\n").filter((part) => part.startsWith("|"));
   expect(tables.length).toBeGreaterThan(5);
   for (const table of tables)
@@ -118,7 +118,7 @@ test("in CSV, text starts no formula, and numbers stay numbers", () => {
   const records = csv(awkward.trials).split("\r\n");
   expect(records).toHaveLength(5);
   expect(records[1]).toContain(`,"'=1+1 | <b>""x""</b>`);
-  expect(records[1]).toMatch(/,-1$/);
+  expect(records[1]).toMatch(/,-1,passed,,$/);
   for (const start of ["+", "-", "@", "\t", " ="])
     expect(csv([{ ...awkward.trials[0], id: `${start}x` }])).toMatch(/\r\n"?'/);
 });
@@ -148,11 +148,15 @@ test("the leaderboard has a rate for each try, and no raw arm", () => {
     {
       model: "openai/m",
       edit_format: "diff",
-      test_cases: 4,
+      test_cases: 5,
       total_tests: 5,
-      pass_rate_1: 25,
-      pass_rate_2: 50,
-      percent_cases_well_formed: 75,
+      pass_rate_1: 20,
+      pass_rate_1_up_to: 40,
+      pass_rate_2: 40,
+      pass_rate_2_up_to: 60,
+      percent_cases_well_formed: 60,
+      percent_cases_well_formed_up_to: 80,
+      num_error_cases: 1,
       total_cost: 0.04,
     },
   ]);
@@ -164,7 +168,7 @@ test("a scripted model is marked in every format, whatever it is called", () => 
   const run = syntheticRun({ models: ["stand-in"], result: () => "pass" });
   run.manifest.models[0].id = "scripted/careful";
   const report = buildReport(run);
-  for (const text of [textReport(report), markdown(outline(report)), junit(report), leaderboard(report)])
+  for (const text of [textReport(report), markdown(reportOutline(report)), junit(report), leaderboard(report)])
     expect(text).toContain("stand-in (scripted)");
   expect(csv(report.trials)).toMatch(/model,scripted,.*stand-in,true,/s);
   expect(report.groups[0].scripted).toBe(true);

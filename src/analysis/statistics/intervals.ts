@@ -1,5 +1,5 @@
+import { normalQuantile, tQuantile } from "./quantiles.js";
 import { mean, sampleVariance, sum } from "./samples.js";
-import { tQuantile } from "./student.js";
 
 /** Every interval is at 95%. */
 export interface Interval {
@@ -14,20 +14,23 @@ export interface Cluster {
 }
 
 /**
- * For the mean of the scenarios' pass rates. Samples of one scenario tend to agree, so they count for as many
- * independent trials as their spread bears out: at least one a scenario, at most all. `null` for a single scenario.
+ * For the mean of the scenarios' pass rates. Samples of one scenario tend to agree, so this is Wilson's
+ * interval at an effective size: 10 scenarios of 3 samples count as 10 trials if the samples always agree, and as up to
+ * 30 the less they do. `null` for a single scenario.
  */
 export function rateInterval(clusters: readonly Cluster[]): Interval | null {
   const count = clusters.length;
   if (count < 2) return null;
   const rates = clusters.map(({ passed, total }) => passed / total);
   const rate = mean(rates);
-  const most = count ** 2 / sum(clusters.map(({ total }) => 1 / total));
-  const borneOut = rate === 0 || rate === 1 ? count : (rate * (1 - rate)) / (sampleVariance(rates) / count);
-  return wilson(rate, Math.min(most, Math.max(count, borneOut)), tQuantile(count - 1));
+  const sizeIfIndependent = count ** 2 / sum(clusters.map(({ total }) => 1 / total));
+  const sizeFromSpread = rate === 0 || rate === 1 ? count : (rate * (1 - rate)) / (sampleVariance(rates) / count);
+  const effectiveSize = Math.min(sizeIfIndependent, Math.max(count, sizeFromSpread));
+  return wilson(rate, effectiveSize, tQuantile(count - 1));
 }
 
-export function wilson(rate: number, n: number, quantile = 1.959963984540054): Interval {
+/** Wilson's interval for a rate over `n` independent trials. */
+export function wilson(rate: number, n: number, quantile = normalQuantile(0.975)): Interval {
   const pull = quantile ** 2 / n;
   const centre = (rate + pull / 2) / (1 + pull);
   const half = (quantile * Math.sqrt((rate * (1 - rate) + pull / 4) / n)) / (1 + pull);

@@ -1,59 +1,73 @@
-import { rateBounds, rateText, rateValue } from "../../analysis/figures.js";
 import type { Headline, Step } from "../../analysis/headline.js";
 import type { Rate } from "../../analysis/rate.js";
 import type { Report } from "../../analysis/report.js";
+import { rateBounds, rateText, rateValue } from "../figures.js";
 import { type Markup, markup } from "../markup.js";
-import { basisText, exactBlocksText, RANGES, retriesText } from "../sections/headline.js";
-import { hasPrompts } from "../sections/summary.js";
+import { basisText, exactBlocksText, groupOfHeadline, hasRanges, RANGES, retriesText } from "../sections/four-rates.js";
+import { modelHeading } from "../sections/labels.js";
+import { type Subset, selection } from "../selections.js";
+import { countLink } from "./links.js";
 
-/** For each model, its conclusion and a chart for each Aider arm and prompt. */
+const MEANING =
+  "Four pass rates follow the code from the model to the files: asked without Aider, as written in Aider's first " +
+  "reply, as Aider applied that reply, and after its retries. Between them are the trials gained and lost. " +
+  "Whiskers and brackets are 95% intervals.";
+
+/** A chart for each model, Aider arm and prompt. */
 export function fourRates(report: Report): Markup | undefined {
   if (report.headlines.length === 0) return undefined;
-  const models = report.conclusions.map(({ model, sentence, settings }) => {
-    const own = report.headlines.filter((headline) => headline.model === model);
-    return markup`<div class="model">
-<div class="conclusion"><div><h3>${model} ${own[0]?.scripted && markup`<span class="tag">scripted</span>`}</h3><p>${sentence}</p></div>
-${settings !== null && markup`<pre><span class="quiet"># .aider.model.settings.yml</span>\n${settings}</pre>`}</div>
-<div class="cards">${own.map((headline) => card(headline, hasPrompts(report)))}</div></div>`;
-  });
-  const ranged = report.headlines.some(({ raw, extracted }) => raw?.undetermined || extracted.undetermined);
-  return markup`${models}<p class="quiet">Whiskers and brackets are 95% intervals. ${ranged && `${RANGES} It is hatched.`}</p>`;
+  return markup`<p class="quiet">${MEANING} ${hasRanges(report) && `${RANGES} It is hatched.`}</p>
+<div class="cards">${report.headlines.map((headline) => chart(headline, report))}</div>`;
 }
 
-function card(headline: Headline, withPrompt: boolean): Markup {
-  const { arm, prompt, raw, extracted, applied, final, steps, delivery } = headline;
-  const leading = delivery.causes.slice(0, 3).map(({ name, count }) => `${name} ${count}`);
+function chart(headline: Headline, report: Report): Markup {
+  const { raw, extracted, applied, final, steps } = headline;
+  const group = groupOfHeadline(report, headline);
+  // In an unfinished run the rates may rest on only some of the arm's trials, and no filter picks out just those.
+  const linked = (trials: number, show: Subset, tone: string): Markup =>
+    group?.trials === final.trials ? countLink(trials, selection(headline, { show }), tone) : markup`${trials}`;
+  const delivery = { lost: linked(steps.delivery.lost, "lost-first", "lost") };
+  const retries = {
+    gained: linked(steps.retries.gained, "retry-gained", "good"),
+    lost: linked(steps.retries.lost, "retry-lost", "bad"),
+    cost: retriesText(headline),
+  };
+  const silent = countLink(group?.losses.silentMisapplies ?? 0, selection(headline, { show: "silent" }), "bad");
   return markup`<figure class="card">
-<figcaption><h4>${arm}${withPrompt && `, prompt ${prompt}`}</h4><span class="quiet">${basisText(headline)}</span></figcaption>
+<figcaption><h3>${headline.arm} <span class="quiet">${modelHeading(report, headline)}</span></h3><span class="quiet">${basisText(headline)}</span></figcaption>
 <div class="chart">
-${raw && steps.prompt ? [rateRow("1", "Raw model", raw), stepRow("Aider's prompt", steps.prompt)] : []}
-${rateRow("2", "Extracted code", extracted)}${stepRow("delivery", steps.delivery)}
-${rateRow("3", "Applied by Aider", applied)}${stepRow("retries", steps.retries, retriesText(headline))}
-${rateRow("4", "Final files", final)}
+${raw && steps.prompt ? [rateRow(1, "Raw model", raw), stepRow("Aider's prompt", steps.prompt)] : []}
+${rateRow(2, "Extracted code", extracted)}${stepRow("delivery", steps.delivery, delivery)}
+${rateRow(3, "Applied by Aider", applied)}${stepRow("retries", steps.retries, retries)}
+${rateRow(4, "Final files", final)}
 </div>
 <dl class="facts">
-<div><dt>blocks matched</dt><dd>${exactBlocksText(headline)}</dd></div>
-<div><dt>silent misapplies</dt><dd class="${delivery.silentMisapplies > 0 && "bad"}">${delivery.silentMisapplies}</dd></div>
-<div><dt>leading causes</dt><dd>${leading.join(", ") || "none"}</dd></div>
+<div><dt>blocks that matched exactly</dt><dd>${exactBlocksText(headline)}</dd></div>
+<div><dt>trials misapplied silently</dt><dd>${silent}</dd></div>
 </dl></figure>`;
 }
 
-function rateRow(number: string, label: string, rate: Rate): Markup {
-  const at = (fraction: number | null): string => `${(100 * (fraction ?? 0)).toFixed(1)}%`;
-  const low = at(rate.low);
-  const high = at(rate.high);
-  const whisker = markup`<line x1="${low}" x2="${high}" y1="10" y2="10"/>${[low, high].map((x) => markup`<line x1="${x}" x2="${x}" y1="5" y2="15"/>`)}`;
+function rateRow(number: number, label: string, rate: Rate): Markup {
   return markup`<span class="label"><span class="quiet">${number}</span> ${label}</span>
 <span class="track" role="img" aria-label="${label}: ${rateText(rate)}">
-<span class="range" style="width:${at(rate.upTo)}"></span><span class="fill rate-${number}" style="width:${at(rate.value)}"></span>
-<svg aria-hidden="true">${rate.low !== null && whisker}</svg></span>
+<span class="range" style="width:${position(rate.upTo)}"></span><span class="fill rate-${number}" style="width:${position(rate.value)}"></span>
+<svg aria-hidden="true">${rate.low !== null && whisker(position(rate.low), position(rate.high))}</svg></span>
 <span class="right"><strong>${rateValue(rate)}</strong> <span class="quiet">${rateBounds(rate)}</span></span>`;
 }
 
-function stepRow(label: string, { gained, lost, undetermined }: Step, cost?: string): Markup {
-  return markup`<span class="step quiet">↓ ${label}</span><span class="step change">
-<span class="${gained === 0 ? "quiet" : label === "retries" && "good"}">${gained} gained</span>
-<span class="${lost === 0 ? "quiet" : label === "delivery" && "lost strong"}">${lost} lost</span>
-${undetermined > 0 && markup`<span class="quiet">${undetermined} undetermined</span>`}
-${cost && markup`<span class="quiet">${cost}</span>`}</span>`;
+function whisker(low: string, high: string): Markup {
+  const ends = [low, high].map((x) => markup`<line x1="${x}" x2="${x}" y1="5" y2="15"/>`);
+  return markup`<line x1="${low}" x2="${high}" y1="10" y2="10"/>${ends}`;
+}
+
+function position(fraction: number | null): string {
+  return `${(100 * (fraction ?? 0)).toFixed(1)}%`;
+}
+
+function stepRow(label: string, step: Step, shown: { gained?: Markup; lost?: Markup; cost?: string } = {}): Markup {
+  return markup`<span class="step quiet">↓ ${label}</span><span class="step change quiet">
+<span>${shown.gained ?? step.gained} gained</span>
+<span>${shown.lost ?? step.lost} lost</span>
+${step.undetermined > 0 && markup`<span>${step.undetermined} not known</span>`}
+${shown.cost && markup`<span>${shown.cost}</span>`}</span>`;
 }

@@ -1,18 +1,18 @@
-import type { Verdict } from "../../schema/vocabulary.js";
+import type { Category } from "../../analysis/categories.js";
 import { type Markup, markup } from "../markup.js";
 
-/** Each verdict's sign, so that none is told by colour alone. They are in the order of the bars. */
-export const MARKS: Readonly<Record<Verdict, string>> = {
-  pass: "✓",
-  format: "F",
-  logic: "L",
-  both: "B",
-  truncated: "T",
-  "no-edit": "N",
+/** Each category's sign, so that none is told by colour alone. */
+export const MARKS: Readonly<Record<Category, string>> = {
+  passed: "✓",
+  lost: "L",
+  wrong: "✗",
+  "no-edit": "–",
+  "not-in-file": "≠",
+  truncated: "…",
   undetermined: "?",
   error: "!",
 };
 
-export function mark(verdict: Verdict): Markup {
-  return markup`<span class="mark ${verdict}" aria-hidden="true">${MARKS[verdict]}</span>`;
+export function mark(category: Category, className = ""): Markup {
+  return markup`<span class="mark is-${category} ${className}" aria-hidden="true">${MARKS[category]}</span>`;
 }

@@ -1,14 +1,15 @@
-import { decimal, differenceText, pValue } from "../../analysis/figures.js";
 import { distinct, groupBy, keyOf } from "../../analysis/grouping.js";
-import type { ScoreSummary } from "../../analysis/groups.js";
-import type { Report, ScoreContrast } from "../../analysis/report.js";
-import { fewestDiffering } from "../../analysis/statistics/significance.js";
-import { count } from "../../base/plain-text.js";
-import { aside, type Cell, type Part, section, type Table } from "../parts.js";
-import { perGroup } from "./summary.js";
+import type { Report } from "../../analysis/report.js";
+import type { ScoreContrast, ScoreSummary } from "../../analysis/scores.js";
+import { tooFewScenarios } from "../../analysis/too-few-scenarios.js";
+import { decimal, differenceText, pValue } from "../figures.js";
+import { aside, type Cell, figuresAfter, type Part, section } from "../parts.js";
+import { groupsByHeading, rowsByGroup } from "./labels.js";
+
+// Sections on graded results, which some kinds of scenario give besides a verdict.
 
 export function tables(report: Report): Part[] {
-  const rows = perGroup(report, ({ tables: counts }) =>
+  const rows = rowsByGroup(report, ({ tables: counts }) =>
     counts ? [[counts.trials, counts.strict, counts.lenient].map(String)] : [],
   );
   return section(
@@ -19,77 +20,65 @@ export function tables(report: Report): Part[] {
 }
 
 export function scores(report: Report): Part[] {
-  const tiers = distinct(report.groups.flatMap((group) => group.scores.flatMap(({ tier }) => tier ?? []))).sort(
-    (a, b) => a - b,
-  );
-  const cell = (score?: ScoreSummary): string =>
-    score ? decimal(score.mean) + (score.sd === null ? "" : ` (${decimal(score.sd)})`) : "";
-  const rows = perGroup(report, (group) =>
-    [...groupBy(group.scores, ({ name }) => name)].map(([name, all]) => [
-      name,
-      ...[null, ...tiers].map((tier) => cell(all.find((score) => score.tier === tier))),
-    ]),
-  );
-  // Name and arm share a column, so that a table too wide for the terminal repeats both.
-  const merged = rows.flatMap((row): Table["rows"] => {
-    if (typeof row === "string") return [row];
-    const [arm, name, ...cells] = row;
-    return [...(arm ? [[arm]] : []), [`  ${name}`, ...cells]];
+  const allTiers = report.groups.flatMap((group) => group.scores.flatMap(({ tier }) => tier ?? []));
+  const tiers = distinct(allTiers).sort((a, b) => a - b);
+  // The arm and the score's name share a column, so that a table too wide for the terminal repeats both.
+  const rows = [...groupsByHeading(report)].flatMap(([heading, groups]) => {
+    const own = groups.filter((group) => group.scores.length > 0);
+    const scoreRows = own.flatMap((group) => [[group.arm], ...rowsOfScores(group.scores, tiers)]);
+    return scoreRows.length > 0 ? [heading, ...scoreRows] : [];
   });
   const header = ["", "overall", ...tiers.map((tier) => `tier ${tier}`)];
-  return section("Scores: mean (sample SD)", { header, rows: merged, align: `l${"r".repeat(header.length)}` });
+  const hasErrors = report.groups.some(({ verdicts }) => verdicts.error > 0);
+  const after = hasErrors ? [aside("Trials in error have no score, so these means leave them out.")] : [];
+  return section("Scores: mean (sample SD)", { header, rows, align: figuresAfter(1, header) }, ...after);
 }
 
 export function scoreContrasts(report: Report): Part[] {
   const overall = report.scoreContrasts.filter(({ tier }) => tier === null);
-  const labelOf = ({ model, arm, a, b }: ScoreContrast): string => `${model}, ${arm}: ${a} less ${b}`;
-  const tiers = groupBy(
+  const byTier = groupBy(
     report.scoreContrasts.filter(({ tier }) => tier !== null),
-    (one) => keyOf(labelOf(one), one.metric),
+    (contrast) => keyOf(labelOf(contrast), contrast.metric),
   );
-  const rows = [...groupBy(overall, labelOf)].flatMap(([label, scored]) => [
+  const rows = [...groupBy(overall, labelOf)].flatMap(([label, contrasts]) => [
     label,
-    ...scored.flatMap((one) => contrastRows(one, tiers.get(keyOf(label, one.metric)) ?? [])),
+    ...contrasts.flatMap((contrast) => contrastRows(contrast, byTier.get(keyOf(label, contrast.metric)) ?? [])),
   ]);
+  const remarks: string[] = [];
   const few = overall.filter(({ byScenario }) => byScenario).map(({ scenarios }) => scenarios);
-  return section(
-    "Scores between prompts",
-    { header: ["", "difference [95%]", "Cliff's delta", "p (Holm)", ""], rows, align: "lrrr" },
-    ...(few.length > 0 ? [aside(tooFewScenarios(Math.max(...few)))] : []),
-  );
+  if (few.length > 0) remarks.push(tooFewScenarios(Math.max(...few)));
+  if (overall.some(({ errors }) => errors > 0)) {
+    remarks.push("A difference gives trials in error the lowest score. The interval and p allow for the highest.");
+  }
+  const header = ["", "difference [95%]", "Cliff's delta", "p (Holm)", ""];
+  return section("Scores between prompts", { header, rows, align: "lrrr" }, ...remarks.map(aside));
 }
 
-export function tooFewScenarios(scenarios: number): string {
-  const least = String(Math.min(1, 2 ** (1 - scenarios)));
-  return (
-    `${count(scenarios, "scenario")} can never give p below ${least}; it takes ${fewestDiffering(1)} to get below 0.05. ` +
-    "An interval beside one scenario, or a tier of one, is over its own samples and speaks of it alone."
-  );
+// For plan/, until it imports it from analysis/.
+export { tooFewScenarios };
+
+function rowsOfScores(summaries: readonly ScoreSummary[], tiers: readonly number[]): Cell[][] {
+  return [...groupBy(summaries, ({ name }) => name)].map(([name, ofScore]) => [
+    `  ${name}`,
+    ...[null, ...tiers].map((tier) => scoreText(ofScore.find((score) => score.tier === tier))),
+  ]);
 }
 
-export function lists(report: Report, most: number): Part[] {
-  return distinct(report.groups.flatMap((group) => Object.keys(group.lists))).flatMap((list) => {
-    const rows = perGroup(report, (group) => {
-      const items = Object.hasOwn(group.lists, list) ? (group.lists[list] ?? []) : [];
-      const shown = items
-        .slice(0, most)
-        .map(({ scenario, name, count }) => [String(count), `${scenario}: ${name.slice(0, 200)}`]);
-      return items.length > most
-        ? [...shown, ["", `and ${items.length - most} more; --format json has them all`]]
-        : shown;
-    });
-    return section(list.charAt(0).toUpperCase() + list.slice(1).replaceAll("-", " "), {
-      header: ["", "trials", ""],
-      rows,
-      align: "lr",
-    });
-  });
+function scoreText(score: ScoreSummary | undefined): string {
+  if (!score) return "";
+  return score.sd === null ? decimal(score.mean) : `${decimal(score.mean)} (${decimal(score.sd)})`;
 }
 
-/** A tier of one scenario takes that scenario's interval. One of a few scenarios has none worth reading. */
+function labelOf({ model, arm, a, b }: ScoreContrast): string {
+  return `${model}, ${arm}: ${a} less ${b}`;
+}
+
+/** The overall row, one for each tier, and one for each scenario with an interval that no tier's row shows. */
 function contrastRows(overall: ScoreContrast, tiers: readonly ScoreContrast[]): Cell[][] {
-  const onlyOf = ({ byScenario }: ScoreContrast) => (byScenario?.length === 1 ? byScenario[0] : undefined);
-  const alone = new Set(tiers.map((tier) => onlyOf(tier)?.scenario));
+  const shownAsTier = new Set(tiers.map((tier) => onlyScenario(tier)?.scenario));
+  const scenarios = (overall.byScenario ?? []).filter(
+    ({ scenario, low }) => low !== null && !shownAsTier.has(scenario),
+  );
   return [
     [
       overall.metric.replace(/^score:/, ""),
@@ -98,12 +87,17 @@ function contrastRows(overall: ScoreContrast, tiers: readonly ScoreContrast[]): 
       pValue(overall.pAdjusted),
       overall.result,
     ],
-    ...tiers.map((tier) => {
-      const shown = onlyOf(tier) ?? (tier.byScenario ? { ...tier, low: null } : tier);
-      return [`  tier ${tier.tier}`, differenceText(shown, "scores"), decimal(tier.cliffsDelta)];
-    }),
-    ...(overall.byScenario ?? [])
-      .filter(({ scenario, low }) => low !== null && !alone.has(scenario))
-      .map((one) => [`  ${one.scenario}`, differenceText(one, "scores")]),
+    ...tiers.map((tier) => [`  tier ${tier.tier}`, tierDifference(tier), decimal(tier.cliffsDelta)]),
+    ...scenarios.map((one) => [`  ${one.scenario}`, differenceText(one, "scores")]),
   ];
+}
+
+/** A tier of one scenario takes that scenario's interval. A tier of a few has none worth reading. */
+function tierDifference(tier: ScoreContrast): string {
+  const shown = onlyScenario(tier) ?? (tier.byScenario ? { ...tier, low: null } : tier);
+  return differenceText(shown, "scores");
+}
+
+function onlyScenario({ byScenario }: ScoreContrast): NonNullable<ScoreContrast["byScenario"]>[number] | undefined {
+  return byScenario?.length === 1 ? byScenario[0] : undefined;
 }

@@ -4,9 +4,11 @@ import type { Tone } from "../parts.js";
 const { green, yellow, red, dim, bold } = picocolors.createColors(true);
 const COLORS = { good: green, lost: yellow, bad: red, quiet: dim, strong: bold };
 
+export const DEFAULT_WIDTH = 80;
+
 export interface TerminalOptions {
   color?: boolean;
-  /** Columns; 80 unless given. */
+  /** In columns. */
   width?: number;
 }
 

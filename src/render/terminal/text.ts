@@ -1,9 +1,9 @@
 import type { Report } from "../../analysis/report.js";
-import { outline } from "../outline.js";
+import { reportOutline } from "../report-outline.js";
 import type { TerminalOptions } from "./paint.js";
 import { renderParts } from "./terminal.js";
 
-/** `brief` gives only the counts and the headline, which suits the end of a run. */
+/** `brief` gives only what it takes to decide, which suits the end of a run. */
 export function textReport(report: Report, options: TerminalOptions & { brief?: boolean } = {}): string {
-  return renderParts(outline(report, options.brief), options);
+  return renderParts(reportOutline(report, options.brief), options);
 }

@@ -1,4 +1,5 @@
 import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
 
 /** Columns that the text takes up in a terminal. */
 export function widthOf(text: string): number {
@@ -9,40 +10,8 @@ export function widthOf(text: string): number {
 export function wrap(text: string, width: number): string[] {
   return text.split("\n").flatMap((paragraph) => {
     if (widthOf(paragraph) <= width) return [paragraph];
-    const indent = /^ {0,4}/.exec(width > 8 ? paragraph : "")?.[0] ?? "";
-    if (indent !== "") return wrap(paragraph.trimStart(), width - indent.length).map((line) => indent + line);
-    const lines: string[] = [];
-    let line = "";
-    for (const word of paragraph.split(" ")) {
-      for (const [index, piece] of pieces(word, width).entries()) {
-        if (index > 0 || (line !== "" && widthOf(line) + 1 + widthOf(piece) > width)) {
-          lines.push(line);
-          line = "";
-        }
-        line += line === "" ? piece : ` ${piece}`;
-      }
-    }
-    return [...lines, line];
+    const indent = width > 8 ? (/^ {0,4}/.exec(paragraph)?.[0] ?? "") : "";
+    const wrapped = wrapAnsi(paragraph, Math.max(1, width - indent.length), { hard: true });
+    return wrapped.split("\n").map((line) => indent + line);
   });
-}
-
-function pieces(word: string, width: number): string[] {
-  if (widthOf(word) <= width) return [word];
-  const result: string[] = [];
-  let piece = "";
-  let used = 0;
-  for (const character of word) {
-    const size = widthOf(character);
-    if (used + size > width && piece !== "") {
-      // Names such as `suite/some-scenario` read best when broken after a slash or a hyphen.
-      const end = Math.max(piece.lastIndexOf("/"), piece.lastIndexOf("-")) + 1;
-      const kept = end > piece.length / 2 ? end : piece.length;
-      result.push(piece.slice(0, kept));
-      piece = piece.slice(kept);
-      used = widthOf(piece);
-    }
-    piece += character;
-    used += size;
-  }
-  return [...result, piece];
 }

@@ -1,23 +1,37 @@
+import { commandLine } from "../../analysis/command-line.js";
+import { blocksAtFault, lostAnEdit } from "../../analysis/loss.js";
 import { type RoundRow, type TrialRow, trialRow } from "../../analysis/rows.js";
-import { shellWord } from "../../base/plain-text.js";
 import type { ReadBlock } from "../../edit/types.js";
 import { PROTOCOL_BY_NAME } from "../../model/protocols.js";
 import type { Message } from "../../model/types.js";
 import { type Blobs, blobText } from "../../schema/blobs.js";
 import type { Block } from "../../schema/block.js";
+import { isBaseline } from "../../schema/job.js";
+import type { Check, Tally } from "../../schema/outcome.js";
 import type { Round } from "../../schema/recording.js";
-import type { Run } from "../../schema/run.js";
 import type { Scenario } from "../../schema/scenario.js";
-import type { Check, Tally, Trial } from "../../schema/scoring.js";
+import type { ScoredRound, Trial } from "../../schema/scoring.js";
 import { applyChanges, changesBetween } from "../../schema/tree.js";
 import { readRound } from "../../score/read-round.js";
 import { readScenario } from "../../store/scenarios.js";
+import { type BlockFate, fateOf } from "./block-fate.js";
 import { describeBlock } from "./diagnosis.js";
+import { decidingRound, summaryOf } from "./summary.js";
 import { treeDiff } from "./tree-diff.js";
 
-export interface BlockDetail extends Block, Partial<Pick<ReadBlock, "search" | "replace" | "nearest">> {
-  landed: boolean;
-  diagnosis: string;
+/** A trial with its blobs opened. It is the JSON of `show`. */
+export interface TrialDetail extends Omit<TrialRow, "rounds"> {
+  /** One sentence that names the cause of the verdict. */
+  summary: string;
+  /** The round whose lost edit the summary speaks of, counted from 1. */
+  decidingRound?: number;
+  rounds: RoundDetail[];
+  failed: Check[];
+  testOutput?: string;
+  /** Diffs from the starting files: to the final ones, and in a `format` trial to the extracted code that passes. */
+  final: string;
+  rescued?: string;
+  replay: string;
 }
 
 export interface RoundDetail extends Omit<RoundRow, "blocks"> {
@@ -35,19 +49,16 @@ export interface RoundDetail extends Omit<RoundRow, "blocks"> {
   extractedChecks?: Tally;
 }
 
-/** A trial with its blobs opened. */
-export interface TrialDetail extends Omit<TrialRow, "rounds"> {
-  rounds: RoundDetail[];
-  failed: Check[];
-  testOutput?: string;
-  /** Diffs from the starting files: to the final ones, and in a `format` trial to the extracted code that passes. */
-  final: string;
-  rescued?: string;
-  replay: string;
+export interface BlockDetail extends Block, Partial<Pick<ReadBlock, "search" | "replace" | "nearest">> {
+  landed: boolean;
+  /** The round's loss is down to this block. */
+  atFault: boolean;
+  fate: BlockFate;
+  diagnosis: string;
 }
 
 /** `reference` is how the replay command names the run. */
-export async function trialDetail({ blobs }: Run, trial: Trial, reference: string): Promise<TrialDetail> {
+export async function trialDetail(trial: Trial, blobs: Blobs, reference: string): Promise<TrialDetail> {
   const { recording, scoring } = trial;
   const row = trialRow(trial);
   const scenario = readScenario(blobs, recording.job.scenario.blob);
@@ -58,7 +69,7 @@ export async function trialDetail({ blobs }: Run, trial: Trial, reference: strin
     if (!summary || !scored) continue;
     const before = applyChanges(scenario.files, round.documents, round.before);
     const after = applyChanges(scenario.files, round.documents, round.after);
-    const texts = await blockTexts(scored.blocks, round, recording.rounds.slice(0, index), scenario, blobs);
+    const texts = await blockTexts(scored.blocks, recording.rounds.slice(0, index + 1), scenario, blobs);
     const meant = scored.extracted && treeDiff(before, scored.extracted, blobs);
     rounds.push({
       ...summary,
@@ -67,51 +78,73 @@ export async function trialDetail({ blobs }: Run, trial: Trial, reference: strin
       reply: blobText(blobs, round.reply),
       reasoning: round.reasoning && blobText(blobs, round.reasoning),
       aiderOutput: round.aider && blobText(blobs, round.aider.output),
-      blocks: scored.blocks.map((stored, at) => {
-        const block = {
-          ...stored,
-          search: texts[at]?.search,
-          replace: texts[at]?.replace,
-          nearest: realText(texts[at]),
-        };
-        return { ...block, diagnosis: describeBlock(block, at, scored.blocks.length) };
-      }),
+      blocks: blockDetails(scored, texts),
       damage: scored.damage,
-      // A raw reply is put in place by extraction itself, so after a rescore it is the scoring that knows.
-      written: row.tool === "raw" ? (meant ?? "") : treeDiff(before, changesBetween(before, after), blobs),
+      // The baseline's reply is put in place by extraction itself, so after a rescore it is the scoring that knows.
+      written: isBaseline(row) ? (meant ?? "") : treeDiff(before, changesBetween(before, after), blobs),
       meant,
       extractedChecks: scored.extractedChecks,
     });
   }
   return {
     ...row,
+    summary: summaryOf(row, scoring),
+    decidingRound: decidingRound(row, scoring),
     rounds,
     failed: scoring.outcome.failed,
     testOutput: scoring.outcome.output && blobText(blobs, scoring.outcome.output),
     final: treeDiff(scenario.files, recording.final, blobs),
     rescued: scoring.rescue && treeDiff(scenario.files, scoring.rescue.files, blobs),
-    replay: `patchbench replay ${shellWord(reference)} ${shellWord(row.id)}`,
+    replay: commandLine(["replay", reference, row.id]),
   };
 }
 
-/** Another version may have scored the run. Where it read other blocks, no text is better than the wrong one. */
-async function blockTexts(
-  stored: readonly Block[],
-  round: Round,
-  earlier: readonly Round[],
-  scenario: Scenario,
-  blobs: Blobs,
-): Promise<ReadBlock[]> {
-  if (stored.every(({ match }) => match === null)) return [];
-  const { blocks } = (await readRound(round, scenario, blobs, earlier)).analysis;
-  const same = blocks.length === stored.length && blocks.every(({ path }, at) => path === stored[at]?.path);
-  return same ? blocks : [];
+type BlockText = Pick<BlockDetail, "search" | "replace" | "nearest">;
+
+function blockDetails(round: ScoredRound, texts: readonly BlockText[]): BlockDetail[] {
+  const atFault = lostAnEdit(round) ? blocksAtFault(round) : [];
+  return round.blocks.map((stored, index) => {
+    const block = { ...stored, ...texts[index] };
+    return {
+      ...block,
+      atFault: atFault.includes(index),
+      fate: fateOf(stored, round, atFault.includes(index)),
+      diagnosis: describeBlock(block, index, round.blocks.length),
+    };
+  });
 }
 
-/** A block that matches has no nearest text: the file's text is its own. */
-function realText(block: ReadBlock | undefined): ReadBlock["nearest"] {
-  const matches = block?.match === "exact" || block?.match === "ambiguous";
-  return block?.nearest ?? (matches && block.span ? { line: block.span.start + 1, text: block.search } : undefined);
+/**
+ * The text of the last round's blocks, which is not stored: the reply is read again. Another version may have scored
+ * the run. Where it read other blocks, no text is better than the wrong one.
+ */
+async function blockTexts(
+  stored: readonly Block[],
+  rounds: readonly Round[],
+  scenario: Scenario,
+  blobs: Blobs,
+): Promise<BlockText[]> {
+  const round = rounds.at(-1);
+  if (!round || stored.every(({ match }) => match === null)) return [];
+  const { analysis, context } = await readRound(round, scenario, blobs, rounds.slice(0, -1));
+  const { blocks } = analysis;
+  const same = blocks.length === stored.length && blocks.every(({ path }, index) => path === stored[index]?.path);
+  if (!same) return [];
+  return blocks.map((block) => ({
+    search: block.search,
+    replace: block.replace,
+    nearest: block.nearest ?? textAtPlace(block, block.path === null ? undefined : context.files[block.path]),
+  }));
+}
+
+/** For a block with no nearest text, as when it matches: the file's lines at its place. */
+function textAtPlace({ match, span, search, evidence }: ReadBlock, file: unknown): ReadBlock["nearest"] {
+  if (match === "exact" || match === "ambiguous") return span && { line: span.start + 1, text: search };
+  if (match !== "none" || typeof file !== "string") return undefined;
+  const lines = span && file.split(/(?<=\n)/).slice(span.start, span.end);
+  if (span && lines?.length) return { line: span.start + 1, text: lines.join("") };
+  const { line, file: quoted } = evidence.find((one) => one.file) ?? {};
+  return line !== undefined && quoted ? { line, text: quoted.text } : undefined;
 }
 
 function messagesOf({ exchanges: [first] }: Round, blobs: Blobs): Message[] {

@@ -19,7 +19,7 @@ const LONGEST_LINE = 200;
  *       SEARCH  const prefix = "R$ ";     U+0020 SPACE
  *                                 ^
  */
-export function describeBlock(block: Block | ReadBlock, index: number, count: number): string {
+export function describeBlock(block: BlockWithText, index: number, count: number): string {
   const causes = block.causes.length > 0 ? ` (${block.causes.join(", ")})` : "";
   const title = `${blockName(block, index, count)}: ${matchWords(block)}${causes}.`;
   const withLines = block.evidence.filter(({ file, search }) => file && search);
@@ -38,6 +38,8 @@ export function describeBlock(block: Block | ReadBlock, index: number, count: nu
 export function blockName({ path }: Pick<Block, "path">, index: number, count: number): string {
   return `${(path ?? "No file named").replaceAll("\n", "␊")}, block ${index + 1} of ${count}`;
 }
+
+type BlockWithText = Block & Partial<Pick<ReadBlock, "search" | "nearest">>;
 
 interface Excerpt {
   caption: string;
@@ -77,8 +79,8 @@ function differingLines({ line, file, search }: Evidence): Excerpt {
 }
 
 /** Every line that differs, with a few lines around it: first the file's, then SEARCH's. */
-function nearestText(block: Block | ReadBlock): Excerpt[] {
-  if (block.match !== "none" || !("nearest" in block) || !block.nearest) return [];
+function nearestText(block: BlockWithText): Excerpt[] {
+  if (block.match !== "none" || !block.nearest || block.search === undefined) return [];
   const lines = compareLines(block.nearest.text, block.search);
   const isShown = lines.map((_, index) => lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(differs));
   const first = isShown.indexOf(true);

@@ -1,3 +1,4 @@
+import { lookUp } from "../../analysis/grouping.js";
 import type { Blobs } from "../../schema/blobs.js";
 import { type Changes, type Tree, treeText } from "../../schema/tree.js";
 import { unifiedDiff } from "../patch.js";
@@ -7,24 +8,35 @@ import { unifiedDiff } from "../patch.js";
  * so line ends are left out of the comparison and a change in them is told in words.
  */
 export function treeDiff(before: Tree, changes: Changes, blobs: Blobs): string {
-  return Object.entries(changes)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([path, entry]) => {
-      const entries = [Object.hasOwn(before, path) ? (before[path] ?? null) : null, entry];
-      const [old, fresh] = entries.map((one) => one && treeText({ file: one }, blobs).file);
-      if (old === undefined || fresh === undefined) return `${path}: changed, and is not text\n`;
-      const oldEnds = lineEnds(old);
-      const freshEnds = lineEnds(fresh);
-      const told =
-        oldEnds && freshEnds && oldEnds !== freshEnds
-          ? `${path}: line ends changed from ${oldEnds} to ${freshEnds}\n`
-          : "";
-      const diff = unifiedDiff(old === null ? {} : { [path]: withLf(old) }, { [path]: fresh && withLf(fresh) });
-      const start = diff.indexOf("\n--- ");
-      if (diff !== "" && start < 0) return `${path}: an empty file was ${old === null ? "created" : "deleted"}\n`;
-      return told + diff.slice(start + 1);
+  return Object.keys(changes)
+    .sort()
+    .map((path) => {
+      const oldText = textOf(lookUp(before, path), blobs);
+      const newText = textOf(changes[path], blobs);
+      if (oldText === undefined || newText === undefined) return `${path}: changed, and is not text\n`;
+      return lineEndsRemark(path, oldText, newText) + fileDiff(path, oldText, newText);
     })
     .join("");
+}
+
+/** `null` where there is no file, and `undefined` where it is not text. */
+function textOf(entry: Changes[string] | undefined, blobs: Blobs): string | null | undefined {
+  return entry ? treeText({ file: entry }, blobs).file : null;
+}
+
+/** Without git's heading, which only repeats the name. */
+function fileDiff(path: string, oldText: string | null, newText: string | null): string {
+  const before = oldText === null ? {} : { [path]: withLf(oldText) };
+  const diff = unifiedDiff(before, { [path]: newText && withLf(newText) });
+  const start = diff.indexOf("\n--- ");
+  if (diff !== "" && start < 0) return `${path}: an empty file was ${oldText === null ? "created" : "deleted"}\n`;
+  return diff.slice(start + 1);
+}
+
+function lineEndsRemark(path: string, oldText: string | null, newText: string | null): string {
+  const from = lineEnds(oldText);
+  const to = lineEnds(newText);
+  return from && to && from !== to ? `${path}: line ends changed from ${from} to ${to}\n` : "";
 }
 
 function withLf(text: string): string {
