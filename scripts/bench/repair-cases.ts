@@ -8,7 +8,6 @@ import { scratchFolder } from "../../src/exec/sandbox/scratch.js";
 import { findAider } from "../../src/tools/aider/install.js";
 import { hookVariables } from "../../src/tools/aider/repair/hook.js";
 import { listenForHook } from "../../src/tools/aider/repair/interactive.js";
-import { warmUp } from "../../src/tools/aider/repair/warm-up.js";
 
 /** A reply, and the files in the chat. */
 export interface RepairCase {
@@ -51,7 +50,6 @@ export async function applyCases(cases: readonly RepairCase[]): Promise<RepairRe
     BROWSER: "true",
   };
   try {
-    await warmUp();
     const args = [packagePath("scripts/bench/repair-cases.py"), ...SWITCHES.split(" "), "--model", MODEL];
     const options = { input: JSON.stringify(cases), env, extendEnv: false, cwd: home, maxBuffer: 2 ** 29 };
     const { stdout } = await execa(python, args, options);

@@ -1,3 +1,4 @@
+import { prepareFor } from "../../src/tools/aider/repair/prepare.js";
 import type { Figure } from "./figure.js";
 import { applyCases, type RepairCase } from "./repair-cases.js";
 
@@ -26,6 +27,8 @@ interface Timed extends RepairCase {
  */
 export async function benchRepair(): Promise<Figure[]> {
   const cases = Object.entries(FUNCTIONS).flatMap(([path, write]) => casesFor(path, write));
+  // `patchbench aider` does this while the model writes.
+  await prepareFor(Object.assign({}, ...cases.map(({ files }) => files)));
   const results = await applyCases(cases.flatMap((one) => Array<Timed>(REPEATS).fill(one)));
   return cases.map(({ name, repaired }, index) => {
     const runs = results.slice(index * REPEATS, (index + 1) * REPEATS);

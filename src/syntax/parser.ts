@@ -15,17 +15,14 @@ export interface Syntax {
   withTree<Result>(path: string, text: string, read: (root: Node) => Result): Result | null;
 }
 
-const loading = new Map<Language, Promise<Parser>>();
+const loading = new Map<string, Promise<Parser>>();
 let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
 
 /** Loads the grammars for these files, each once in a process. */
 export async function loadSyntax(paths: Iterable<string>): Promise<Syntax> {
   const parsers = new Map<Language | undefined, Parser>();
   for (const language of new Set([...paths].map(languageOf))) {
-    if (!language) continue;
-    const parser = loading.get(language) ?? loadParser(language);
-    loading.set(language, parser);
-    parsers.set(language, await parser);
+    if (language) parsers.set(language, await loadGrammar(language));
   }
   const withTree: Syntax["withTree"] = (path, text, read) => {
     const tree = parsers.get(languageOf(path))?.parse(text);
@@ -43,7 +40,14 @@ export async function loadSyntax(paths: Iterable<string>): Promise<Syntax> {
   };
 }
 
-async function loadParser(language: Language): Promise<Parser> {
+/** The parser for one of the grammars that `@vscode/tree-sitter-wasm` ships, such as "ruby". */
+export function loadGrammar(name: string): Promise<Parser> {
+  const parser = loading.get(name) ?? loadParser(name);
+  loading.set(name, parser);
+  return parser;
+}
+
+async function loadParser(language: string): Promise<Parser> {
   runtime ??= import("web-tree-sitter").then(async (module) => {
     await module.Parser.init();
     return module;

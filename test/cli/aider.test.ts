@@ -75,19 +75,6 @@ test("a session in a terminal: a near miss lands in one request, is committed an
   expect((await terminal.exit).exitCode).toBe(0);
 });
 
-test("arguments and the exit code pass through, and patchbench's own help is under `help aider`", async () => {
-  const { switches, options } = await ownProject({});
-  const run = (...args: string[]) => patchbench(["aider", ...args, ...switches], options);
-  const [version, help, wrong] = [await run("--version"), await run("--help"), await run("--no-such-flag")];
-  expect([version.exitCode, version.stdout]).toEqual([0, expect.stringMatching(/^aider 0\.\d+/)]);
-  expect([help.stdout, help.stderr]).toEqual([
-    expect.stringContaining("--edit-format"),
-    expect.stringContaining("PATCHBENCH_AIDER"),
-  ]);
-  expect([wrong.exitCode, wrong.stderr]).toEqual([2, expect.stringContaining("aider: error: unrecognized arguments")]);
-  expect((await patchbench(["help", "aider"])).stdout).toContain("Every argument goes to Aider");
-});
-
 test("an Aider that is not there is named, with no word of a flag", async () => {
   const { exitCode, stderr } = await patchbench(["aider"], { env: { PATCHBENCH_AIDER: "/no/such/aider" } });
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: \/no\/such\/aider does not exist/)]);

@@ -26,10 +26,11 @@ const NAMES = [
  *     +    return 0.2
  *          return sum(items)
  *
- * This still parses. The body may keep its place under a new header with the same name, or under any header with no
- * new code in between, which is a rename. Blocks are found by indentation, so that it works for any language.
+ * This still parses. The body may keep its place under a new header with the same name, or under another function's
+ * with no new code in between, which is a rename. Blocks are found by indentation, which serves any language.
  */
 export function losesHeader(before: string, after: string): boolean {
+  if (!removesAnyHeader(before, after)) return false;
   const old = linesOf(before);
   const fresh = linesOf(after);
   const kept = keptAt(old.map(textOf), fresh.map(textOf));
@@ -41,10 +42,16 @@ export function losesHeader(before: string, after: string): boolean {
     if (rest === undefined) return false;
     const restNow = kept[rest] ?? -1;
     const headerNow = fresh[restNow]?.opener ?? -1;
-    if (headerNow === -1) return true;
-    if (functionName(fresh[headerNow]?.text ?? "") === name) return false;
-    return keptLines.has(headerNow) || restNow - headerNow > rest - header;
+    const nameNow = functionName(fresh[headerNow]?.text ?? "");
+    if (nameNow === name) return false;
+    return nameNow === undefined || keptLines.has(headerNow) || restNow - headerNow > rest - header;
   });
+}
+
+/** Most changes do not, and that is quick to see. */
+function removesAnyHeader(before: string, after: string): boolean {
+  const old = before.split("\n");
+  return keptAt(old, after.split("\n")).some((now, index) => now === -1 && functionName(old[index] ?? ""));
 }
 
 function linesOf(text: string): Line[] {

@@ -1,14 +1,13 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { constants } from "node:os";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
+import { buffer, json } from "node:stream/consumers";
 import { packagePath } from "../../../base/package.js";
 import { answerHook, hookVariables, START_SCRIPT } from "./hook.js";
-import { warmUp } from "./warm-up.js";
 
 /** How long a person's reply may wait for the repair. */
 const SECONDS = 3;
@@ -22,14 +21,18 @@ export async function runRepairingAider(python: string, args: readonly string[])
   const { server, address } = await listenForHook();
   const aider = spawn(python, [join(folder, START_SCRIPT), ...args], {
     stdio: "inherit",
-    env: { ...process.env, ...hookVariables(address, folder, SECONDS) },
+    env: {
+      ...process.env,
+      ...hookVariables(address, folder, SECONDS),
+      PATCHBENCH_REPAIR_PREPARE: `${address}/prepare`,
+    },
   });
   // The terminal sends the signals of its keys to Aider too, and what they mean is Aider's business.
   for (const signal of ["SIGINT", "SIGQUIT"]) process.removeAllListeners(signal).on(signal, () => {});
   for (const signal of ["SIGTERM", "SIGHUP"] as const)
     process.removeAllListeners(signal).on(signal, () => aider.kill(signal));
   try {
-    const [[code, signal]] = await Promise.all([once(aider, "exit"), warmUp()]);
+    const [code, signal] = await once(aider, "exit");
     return code ?? 128 + constants.signals[signal as NodeJS.Signals];
   } finally {
     server.close();
@@ -41,14 +44,20 @@ export async function runRepairingAider(python: string, args: readonly string[])
 export async function listenForHook(): Promise<{ server: Server; address: string }> {
   const prefix = `/${randomBytes(16).toString("hex")}`;
   const server = createServer((request, response) => {
-    if (request.url !== `${prefix}/repair`) return void response.writeHead(404).end();
-    buffer(request)
-      .then(answerHook)
-      .then(
-        (answer) => response.end(answer),
-        () => response.destroy(),
-      );
+    route(prefix, request, response).catch(() => response.destroy());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return { server, address: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}` };
+}
+
+async function route(prefix: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (request.url === `${prefix}/repair`) {
+    response.end(await answerHook(await buffer(request)));
+  } else if (request.url === `${prefix}/prepare`) {
+    const { prepareFor } = await import("./prepare.js");
+    await prepareFor(await json(request));
+    response.end("{}");
+  } else {
+    response.writeHead(404).end();
+  }
 }

@@ -1,6 +1,5 @@
-import type { Node } from "web-tree-sitter";
-import { extensionOf, languageOf } from "../../../syntax/languages.js";
-import { loadSyntax } from "../../../syntax/parser.js";
+import { extensionOf } from "../../../syntax/languages.js";
+import { grammarErrors } from "./grammar-errors.js";
 
 type CountErrors = (text: string) => number;
 
@@ -12,16 +11,14 @@ const PROSE = new Set(["md", "markdown", "rst", "txt", "adoc", "csv", "tsv"]);
  * with one of those must not go unchecked.
  */
 export async function breaksSyntax(path: string, before: string, after: string): Promise<boolean> {
+  const errors = await grammarErrors(path, before, after);
+  if (errors) return errors.after > errors.before;
   const countErrors = await errorCounterFor(path);
-  const errors = countErrors(withoutMark(after));
-  return errors > 0 && (before.trim() === "" || errors > countErrors(withoutMark(before)));
+  const countNow = countErrors(withoutMark(after));
+  return countNow > 0 && (before.trim() === "" || countNow > countErrors(withoutMark(before)));
 }
 
 async function errorCounterFor(path: string): Promise<CountErrors> {
-  if (languageOf(path)) {
-    const syntax = await loadSyntax([path]);
-    return (text) => syntax.withTree(path, text, errorsUnder) ?? 0;
-  }
   const extension = extensionOf(path);
   if (extension === "json" || extension === "ipynb") {
     // A tsconfig.json may have comments. Then only the second parser reads it.
@@ -37,12 +34,6 @@ async function errorCounterFor(path: string): Promise<CountErrors> {
     return (text) => Number(failsTo(parse, text));
   }
   return PROSE.has(extension) ? () => 0 : unpairedBrackets;
-}
-
-function errorsUnder(node: Node): number {
-  if (!node.hasError) return 0;
-  const inside = node.children.reduce((sum, child) => sum + errorsUnder(child), 0);
-  return Math.max(1, inside + Number(node.isError));
 }
 
 function failsTo(parse: (text: string) => unknown, text: string): boolean {

@@ -23,6 +23,8 @@ class Service:
 
     url: str
     seconds: float
+    prepare_url: str | None
+    """Set where a person is waiting."""
 
 
 @dataclass
@@ -90,7 +92,7 @@ def ask(coder: Coder, request: Request, plain_apply: Callable[[Coder], Any], ser
         "tokens": coder.total_tokens_sent - request.tokens_before,
     }
     request.earlier.append(files)
-    answer = post(service, question)
+    answer = post(service.url, question, service.seconds)
     if "error" in answer:
         raise RuntimeError(answer["error"])
     if "files" not in answer:
@@ -100,10 +102,21 @@ def ask(coder: Coder, request: Request, plain_apply: Callable[[Coder], Any], ser
     return Repair(files, answer["files"], answer["line"], answer.get("question"), unaided.shell_commands)
 
 
-def post(service: Service, question: object) -> Any:
+def send_files_ahead(coder: Coder, service: Service) -> None:
+    """Lets patchbench parse the chat's files while the model writes. Nothing waits for it, or depends on it."""
+
+    def send(url: str, paths: list[str]) -> None:
+        with contextlib.suppress(Exception):
+            post(url, read_texts(coder, paths), service.seconds)
+
+    if service.prepare_url:
+        threading.Thread(target=send, args=(service.prepare_url, list(coder.abs_fnames)), daemon=True).start()
+
+
+def post(url: str, question: object, seconds: float) -> Any:
     # Unlike urllib, this client ignores the user's HTTP proxy.
-    address = urllib.parse.urlsplit(service.url)
-    with contextlib.closing(http.client.HTTPConnection(address.netloc, timeout=service.seconds)) as connection:
+    address = urllib.parse.urlsplit(url)
+    with contextlib.closing(http.client.HTTPConnection(address.netloc, timeout=seconds)) as connection:
         connection.request("POST", address.path, json.dumps(question).encode())
         response = connection.getresponse()
         if response.status != 200:

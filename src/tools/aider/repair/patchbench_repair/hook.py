@@ -13,8 +13,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .apply import apply_repair
-from .ask import Request, Service, find_repair
+from .ask import Request, Service, find_repair, send_files_ahead
 from .insides import Coder, edits_files, unexpected_insides
+
+SendMessage = Callable[[Coder, str], Iterator[str]]
 
 
 def install() -> None:
@@ -23,7 +25,11 @@ def install() -> None:
         print(f"error: {problem}", file=sys.stderr)
         sys.exit(2)
     # The commands that Aider runs have no use for these.
-    service = Service(os.environ.pop("PATCHBENCH_REPAIR"), float(os.environ.pop("PATCHBENCH_REPAIR_SECONDS")))
+    service = Service(
+        os.environ.pop("PATCHBENCH_REPAIR"),
+        float(os.environ.pop("PATCHBENCH_REPAIR_SECONDS")),
+        os.environ.pop("PATCHBENCH_REPAIR_PREPARE", None),
+    )
     os.environ.pop("PATCHBENCH_REPAIR_HOOK", None)
 
     base = importlib.import_module("aider.coders.base_coder").Coder
@@ -44,7 +50,7 @@ def install() -> None:
         return set(plain_apply(coder))
 
     base.apply_updates = apply_updates
-    base.send_message = noting_the_request(base.send_message)
+    base.send_message = noting_the_request(base.send_message, service)
     base.remove_reasoning_content = keeping_the_whole_reply(base.remove_reasoning_content)
     base.check_for_file_mentions = putting_off_the_drop(base.check_for_file_mentions)
 
@@ -54,13 +60,14 @@ def request_in_progress(coder: Coder) -> Request | None:
     return request if request and request.in_progress else None
 
 
-def noting_the_request(send_message: Callable[[Coder, str], Iterator[str]]) -> Callable[[Coder, str], Iterator[str]]:
+def noting_the_request(send_message: SendMessage, service: Service) -> SendMessage:
     def wrapper(coder: Coder, message: str) -> Iterator[str]:
         if not edits_files(type(coder)):
             yield from send_message(coder, message)
             return
         retried = getattr(coder, "patchbench_request", None) if coder.num_reflections else None
         request = coder.patchbench_request = Request.of(coder, message, retried)
+        send_files_ahead(coder, service)
         try:
             yield from send_message(coder, message)
         finally:
