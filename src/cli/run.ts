@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { count, shellWord } from "../base/plain-text.js";
+import { commandLine } from "../analysis/command-line.js";
+import { count } from "../base/plain-text.js";
 import type { RunRequest } from "../plan/request.js";
 import { runTrials } from "../run.js";
 import { shownPath } from "../scenario/user-text.js";
@@ -50,7 +51,7 @@ function resumeCommand({ out, resume }: RunRequest, folder: string): string {
   const words = process.argv.slice(2).map(withoutRedisPassword);
   if (out === undefined) words.push("--out", shownPath(folder));
   if (!resume) words.push("--resume");
-  return `${process.env.PATCHBENCH_COMMAND ?? "patchbench"} ${words.map(shellWord).join(" ")}`;
+  return commandLine(words);
 }
 
 function withoutRedisPassword(word: string): string {

@@ -1,7 +1,7 @@
 import { fewestDiffering } from "../analysis/statistics/significance.js";
+import { tooFewScenarios } from "../analysis/too-few-scenarios.js";
 import { UserError } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
-import { tooFewScenarios } from "../render/sections/scores.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Arm } from "../schema/job.js";
 import { type Scenario, scenarioId } from "../schema/scenario.js";
