@@ -1,6 +1,7 @@
 import { UserError } from "../../../base/errors.js";
-import { count, shorten } from "../../../base/plain-text.js";
-import { passedWholly, type TestRun } from "../../../exec/runners/run-tests.js";
+import { count } from "../../../base/plain-text.js";
+import { EXIT_CHECK, passedWholly, type TestRun } from "../../../exec/runners/run-tests.js";
+import { errorLines } from "../../../exec/setup/error-lines.js";
 import type { Scenario } from "../../../schema/scenario.js";
 import { applyChanges, type Tree } from "../../../schema/tree.js";
 import { oncePerScenario } from "../once-per-scenario.js";
@@ -69,11 +70,12 @@ async function runUntilPassing(files: Tree, tools: ScoringTools): Promise<{ run:
 
 function whyBroken({ checks, stopped, exitCode, output }: TestRun, { test }: Scenario): string {
   const failed = checks.filter((check) => !check.passed);
-  const printed = output ? `\n${shorten(output, 1200)}` : "";
+  const printed = output ? `\n${errorLines(output)}` : "";
   if (stopped === "time") return `the reference takes more than ${test.timeout} s. Raise test.timeout.${printed}`;
   if (failed[0]) {
     const amount = `${count(failed.length, "check")} of ${checks.length}`;
-    return `the reference fails ${amount}, first "${failed[0].name}".\n${failed[0].message ?? ""}`.trim();
+    const why = failed[0].name === EXIT_CHECK ? errorLines(output) : (failed[0].message ?? "");
+    return `the reference fails ${amount}, first "${failed[0].name}".\n${why}`.trim();
   }
   if (checks.length === 0) {
     return `no check ran with the reference. Is test.command right, and test.report (${test.report})?${printed}`;
