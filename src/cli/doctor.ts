@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { plainText } from "../base/plain-text.js";
 import type { RunRequest } from "../plan/request.js";
-import { examine, type Finding } from "../runner/doctor.js";
+import { type DoctorCheck, examine } from "../runner/doctor.js";
 import { duration, formatOption, list, sandboxOption, wholeNumber } from "./options.js";
-import { EXIT, print, printJson } from "./print.js";
+import { EXIT, note, print, printJson, warn } from "./print.js";
 import { temperature } from "./run-options.js";
 
 export function define(command: Command): void {
@@ -17,8 +17,8 @@ export function define(command: Command): void {
     .addOption(sandboxOption())
     .addOption(formatOption())
     .action(async (options: RunRequest & { format: string }) => {
-      const checks: Finding[] = [];
-      for await (const check of examine(options)) {
+      const checks: DoctorCheck[] = [];
+      for await (const check of examine(options, { note, warn })) {
         checks.push(check);
         if (options.format === "text")
           print(plainText(`${check.status.padEnd(5)} ${check.name.padEnd(8)} ${check.detail}`));

@@ -1,10 +1,9 @@
 import { count, plainText } from "../base/plain-text.js";
-import { endpointOf } from "../plan/config.js";
 import { estimateRun } from "../plan/estimate.js";
-import { withPrices } from "../plan/prices.js";
 import type { RunRequest } from "../plan/request.js";
-import { pendingJobs, planRun } from "../plan/run-plan.js";
+import { pendingJobs, planRun, type RunPlan } from "../plan/run-plan.js";
 import { renderTable } from "../render/terminal/table.js";
+import { ModelServers } from "../runner/model-servers.js";
 import { scenarioId } from "../schema/scenario.js";
 import { note, print, printJson, warn } from "./print.js";
 import { spanOf } from "./progress.js";
@@ -12,12 +11,10 @@ import { terminal } from "./terminal.js";
 
 /** Prints what `run` would do. It asks no server, runs no code and writes nothing. */
 export async function dryRun(request: RunRequest, json: boolean): Promise<void> {
-  const voice = { note, warn };
-  const draft = await planRun(request, voice);
-  await withPrices(draft, request, (model) => endpointOf(model, draft.config), undefined, voice);
-  const estimates = estimateRun(draft);
-  const jobs = draft.models.flatMap((model) => [...pendingJobs(draft, model)]);
-  for (const { scenario, problems } of draft.skipped) warn(`${scenario} is left out: ${problems.join(" ")}`);
+  const plan = await pricedPlan(request);
+  const estimates = estimateRun(plan);
+  const jobs = plan.models.flatMap((model) => [...pendingJobs(plan, model)]);
+  for (const { scenario, problems } of plan.skipped) warn(`${scenario} is left out: ${problems.join(" ")}`);
   if (json) {
     const trials = jobs.map(({ id, scenario, model, arm, prompt, sample }) => ({
       id,
@@ -27,7 +24,7 @@ export async function dryRun(request: RunRequest, json: boolean): Promise<void> 
       prompt,
       sample,
     }));
-    return printJson({ trials, estimates, skipped: draft.skipped });
+    return printJson({ trials, estimates, skipped: plan.skipped });
   }
   print(plainText(jobs.map(({ id }) => id).join("\n")));
   const rows = estimates.map((each) => [
@@ -47,7 +44,19 @@ export async function dryRun(request: RunRequest, json: boolean): Promise<void> 
       : "Tokens are for one reply a step; Aider may ask up to four times.";
   print(
     plainText(
-      `\n${count(jobs.length, "trial")} to run on ${count(draft.scenarios.length, "scenario")}. Nothing was run.\n${method}`,
+      `\n${count(jobs.length, "trial")} to run on ${count(plan.scenarios.length, "scenario")}. Nothing was run.\n${method}`,
     ),
   );
+}
+
+async function pricedPlan(request: RunRequest): Promise<RunPlan> {
+  const logger = { note, warn };
+  const plan = await planRun(request, logger);
+  const servers = new ModelServers({ config: plan.config, logger, aider: request.aider });
+  try {
+    await servers.warnOfLikeSamples(plan.models, plan.arms, plan.samples);
+    return { ...plan, ...(await servers.withPrices(plan, request.maxCost)) };
+  } finally {
+    await servers.close();
+  }
 }

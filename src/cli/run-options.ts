@@ -8,8 +8,16 @@ export function addRunOptions(command: Command): Command {
   command
     .argument("[scenarios...]", "suites, scenarios or paths (default: the suite edits)")
     .optionsGroup("What to run:")
-    .option("-m, --model <models>", "PROVIDER/MODEL, or a name in patchbench.yaml; may be repeated", list)
-    .option("--arm <arms>", `${STOCK_ARMS.join(", ")}, or a name in patchbench.yaml (default: aider:diff,raw)`, list)
+    .option(
+      "-m, --model <models>",
+      "any model name or alias that Aider takes, or a name in patchbench.yaml; may be repeated",
+      list,
+    )
+    .option(
+      "--arm <arms>",
+      `${STOCK_ARMS.join(", ")}, aider:FORMAT+repair, or a name in patchbench.yaml (default: aider:diff,raw)`,
+      list,
+    )
     .option("--prompt <names>", "only these of the scenarios' prompts", list)
     .option("--samples <n>", `trials of each combination (default: ${DEFAULTS.samples})`, wholeNumber(1, 10_000))
     .option("--tag <tags>", "only scenarios with one of these tags", list)
@@ -20,14 +28,26 @@ export function addRunOptions(command: Command): Command {
     .option("--config <file>", "models and arms (default: patchbench.yaml, if there is one)")
     .option("--dry-run", "list the plan and estimate it, without running it")
     .optionsGroup("The model:")
-    .option("--temperature <t>", `0 to 2, or none to send none (default: ${DEFAULTS.temperature})`, temperature)
+    .option(
+      "--temperature <t>",
+      "0 to 2, or none to send none (default: Aider's own for the model, mostly 0)",
+      temperature,
+    )
     .option(
       "--seed <n>",
-      `of the first sample; the others count on (default: ${DEFAULTS.seed})`,
+      "send this seed with the first sample; the others count on (default: none is sent)",
       wholeNumber(0, 2 ** 30),
     )
-    .option("--context <tokens>", `the context window (default: ${DEFAULTS.context})`, wholeNumber(1))
-    .option("--max-tokens <tokens>", `the limit on one reply (default: ${DEFAULTS.maxTokens})`, wholeNumber(1))
+    .option(
+      "--context <tokens>",
+      "the context window, which Ollama is told to use (default: what Aider knows of the model)",
+      wholeNumber(1),
+    )
+    .option(
+      "--max-tokens <tokens>",
+      "the limit on one reply (default: Aider's own for the model, mostly none)",
+      wholeNumber(1),
+    )
     .option("--request-timeout <time>", "the limit on one request (default: none)", duration)
     .option("--model-param <key=value>", "a further field of each request; may be repeated", parameter)
     .option("--read <file>", "a document that every arm reads; may be repeated", repeated)

@@ -21,6 +21,19 @@ export function promptWasCut(chat: Chat, reply: Reply): boolean {
   return counted === chat.context || counted < leastTokens(chat.messages.map(textRead).join("\n"));
 }
 
+/**
+ * Whether a prompt overflowed a context of known size. `estimate` is its tokens by litellm's tokenizer. A model's own
+ * tokenizer finds from a twentieth fewer to a third more.
+ */
+export function overflowed(context: number, estimate: number, { input, output }: Reply["tokens"]): boolean {
+  if (estimate * 0.95 > context) return true;
+  if (input === null || input < LEAST_CREDIBLE_COUNT) return false;
+  // The server made room in mid-reply by forgetting the start of the prompt.
+  if (input + (output ?? 0) > context) return true;
+  // The prompt may not have fitted, and the server counted less than it holds.
+  return estimate * 1.35 > context && input < estimate * MARGIN;
+}
+
 /** A floor under the tokens of a text, whatever the model. */
 export function leastTokens(text: string): number {
   return Math.floor(MARGIN * Math.min(text.match(PIECE)?.length ?? 0, text.length / CHARACTERS_PER_TOKEN));

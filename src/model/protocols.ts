@@ -1,7 +1,4 @@
-import type { ProtocolName } from "../schema/recording.js";
-import { anthropic } from "./anthropic.js";
-import { ollama } from "./ollama.js";
-import { openai } from "./openai.js";
-import type { Protocol } from "./types.js";
+import { readRequest } from "./request.js";
 
-export const PROTOCOL_BY_NAME: Record<ProtocolName, Protocol> = { openai, ollama, anthropic };
+/** @deprecated Use `readRequest`, which reads every stored request. */
+export const PROTOCOL_BY_NAME = { openai: { readRequest }, ollama: { readRequest }, anthropic: { readRequest } };

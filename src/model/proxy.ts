@@ -1,19 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { z } from "zod";
 import { messageOf } from "../base/errors.js";
-import type { ProtocolName } from "../schema/recording.js";
-import { PROTOCOL_BY_NAME } from "./protocols.js";
-import type { Protocol, RawResponse, ReplySource } from "./types.js";
-import { jsonResponse } from "./write-reply.js";
+import { readReply } from "./protocols/read-reply.js";
+import { inShapeAskedFor } from "./protocols/write-reply.js";
+import type { Call, EncodedReply, HttpResponse } from "./types.js";
 
 export interface ProxyHandlers {
-  reply: ReplySource;
+  reply(call: Call, signal: AbortSignal): Promise<EncodedReply>;
   runTests?: () => Promise<{ passed: boolean; output: string }>;
   /** Answers the repair's hook inside Aider. */
   repair?: (question: Buffer) => Promise<string>;
-  /** The context that Ollama's `/api/show` reports. */
-  context?: number;
 }
 
 export interface ProxySession {
@@ -26,16 +24,20 @@ interface Session extends ProxyHandlers {
   closed: AbortController;
 }
 
+type ProxyResponse = HttpResponse & Partial<Pick<EncodedReply, "protocol">>;
+
 export const MAX_REQUEST_BYTES = 32 * 2 ** 20;
 
-const CHAT_PATHS: [string, ProtocolName][] = [
-  ["/chat/completions", "openai"],
-  ["/api/chat", "ollama"],
-  ["/v1/messages", "anthropic"],
-];
+/** The statuses that `model_relay.py` turns into litellm's errors. */
+const TOO_LONG = 413;
+const NO_REPLY = 400;
 
-/** The headers that change an answer. No other leaves the sandbox. */
-const PASSED_HEADERS = ["anthropic-version", "anthropic-beta"];
+// A part that is not text, such as the address of an image, would make litellm fetch it from outside the sandbox.
+const textPartSchema = z.object({ type: z.literal("text"), text: z.string() }).catchall(z.json());
+const messageSchema = z.object({ role: z.string(), content: z.union([z.string(), z.array(textPartSchema)]) });
+const callSchema = z
+  .object({ model: z.string(), messages: z.array(messageSchema.catchall(z.json())), stream: z.boolean() })
+  .catchall(z.json());
 
 /** All that Aider can reach from its sandbox. Each trial opens a session, and only an open session is answered. */
 // biome-ignore lint/suspicious/noShadowRestrictedNames: no module here uses the built-in Proxy.
@@ -80,64 +82,43 @@ export class Proxy {
     await stopped;
   }
 
-  async #route(request: IncomingMessage): Promise<RawResponse> {
+  async #route(request: IncomingMessage): Promise<ProxyResponse> {
     const [, prefix = "", path = ""] = /^(\/[^/?]*)([^?]*)/.exec(request.url ?? "") ?? [];
     const session = this.#sessions.get(prefix);
     if (!session) return textResponse(403, "This proxy answers only its own trials.");
     const body = await readBody(request);
     if (session.closed.signal.aborted) return textResponse(403, "This trial is over.");
+    if (!body) return textResponse(NO_REPLY, `The request is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB.`);
 
     if (request.method === "POST") {
+      if (path === "/completion") return complete(session, body);
       if (path === "/run-tests" && session.runTests) return runTests(session.runTests);
-      if (path === "/repair" && session.repair && body) return textResponse(200, await session.repair(body));
-      if (path.endsWith("/api/show")) return showModel(session.context);
-      const protocol = CHAT_PATHS.find(([suffix]) => path.endsWith(suffix))?.[1];
-      if (protocol) return chat(session, protocol, request, body);
+      if (path === "/repair" && session.repair) return textResponse(200, await session.repair(body));
     }
     return textResponse(404, `The proxy does not serve ${request.method} ${path}.`);
   }
 }
 
-async function chat(
-  session: Session,
-  name: ProtocolName,
-  request: IncomingMessage,
-  body: Buffer | undefined,
-): Promise<RawResponse> {
-  const protocol = PROTOCOL_BY_NAME[name];
-  if (!body) return protocol.writeRefusal(`The request is larger than ${MAX_REQUEST_BYTES / 2 ** 20} MiB.`);
-  const headers = Object.fromEntries(
-    PASSED_HEADERS.flatMap((header) => (request.headers[header] ? [[header, String(request.headers[header])]] : [])),
-  );
+async function complete(session: Session, body: Buffer): Promise<ProxyResponse> {
   try {
-    const response = await session.reply({ protocol: name, body, headers }, session.closed.signal);
-    return wouldBeRetried(response, protocol)
-      ? protocol.writeRefusal("The prompt does not fit the context.")
-      : response;
-  } catch {
-    // The reason stays with the source: litellm reads an error's words, and retries on some, such as "rate limit".
-    return protocol.writeRefusal("patchbench has no reply to this request.");
+    const call = callSchema.parse(JSON.parse(body.toString()));
+    const response = await session.reply(call, session.closed.signal);
+    if (readReply(response).finish === "context") return textResponse(TOO_LONG, "The prompt does not fit the context.");
+    return inShapeAskedFor(call, response);
+  } catch (error) {
+    if (error instanceof z.ZodError) return textResponse(NO_REPLY, "patchbench sends only text to a model.");
+    // The reason stays outside the sandbox, since it may name the server.
+    return textResponse(NO_REPLY, "patchbench has no reply to this request.");
   }
 }
 
-/** Aider repeats a prompt that is too long for over a minute, unless it is refused with a plain 400 by other than Ollama. */
-function wouldBeRetried(response: RawResponse, protocol: Protocol): boolean {
-  if (response.status === 400 && protocol.name !== "ollama") return false;
-  return protocol.readReply(response).finish === "context";
-}
-
-async function runTests(run: NonNullable<ProxyHandlers["runTests"]>): Promise<RawResponse> {
+async function runTests(run: NonNullable<ProxyHandlers["runTests"]>): Promise<ProxyResponse> {
   try {
     const { passed, output } = await run();
     return textResponse(passed ? 200 : 422, output);
   } catch (error) {
     return textResponse(500, messageOf(error));
   }
-}
-
-/** litellm reads only the context, and whether the template mentions tools. Asking the server would make replays differ. */
-function showModel(context: number | undefined): RawResponse {
-  return jsonResponse({ template: "", model_info: { "general.context_length": context } });
 }
 
 /** Nothing for a body past the limit. It is still read to its end, or the client would miss the answer. */
@@ -151,10 +132,11 @@ async function readBody(request: AsyncIterable<Buffer>): Promise<Buffer | undefi
   return size <= MAX_REQUEST_BYTES ? Buffer.concat(chunks) : undefined;
 }
 
-function textResponse(status: number, text: string): RawResponse {
+function textResponse(status: number, text: string): ProxyResponse {
   return { status, contentType: "text/plain; charset=utf-8", body: Buffer.from(text) };
 }
 
-function respond(response: ServerResponse, { status, contentType, body }: RawResponse): void {
+function respond(response: ServerResponse, { status, contentType, body, protocol }: ProxyResponse): void {
+  if (protocol) response.setHeader("x-protocol", protocol);
   response.writeHead(status, { "content-type": contentType, "content-length": body.length }).end(body);
 }

@@ -1,4 +1,4 @@
-import type { Model } from "../schema/job.js";
+import type { JsonObject } from "../schema/job.js";
 import type { Finish, ProtocolName, Tokens } from "../schema/recording.js";
 
 export interface Message {
@@ -6,32 +6,17 @@ export interface Message {
   content: string;
 }
 
-/** A request for a reply, as a client sent it. */
-export interface WireRequest {
-  protocol: ProtocolName;
-  body: Buffer;
-  /** Those of the client's headers that change the answer, such as `anthropic-beta`. Never a key. */
-  headers: Record<string, string>;
-}
-
-/** A complete response, decompressed. */
-export interface WireResponse {
-  status: number;
-  contentType: string;
-  body: Buffer;
-  /** Milliseconds that the successful attempt took, and the failed attempts before it. */
-  ms: number;
-  retries: number;
-}
+/**
+ * A request for a reply, as the arguments that Aider gives to litellm. It has the shape of OpenAI's chat requests
+ * whatever the provider.
+ */
+export type Call = JsonObject & { model: string; messages: JsonObject[]; stream: boolean };
 
 /** What a request asks, in any protocol. */
 export interface Chat {
-  /** The model's name without the provider's prefix. */
   model: string;
   messages: Message[];
   stream: boolean;
-  /** The limit on the reply's tokens, where the request sets one. */
-  maxTokens?: number;
   /** The context that the request sets, which only Ollama's protocol can. */
   context?: number;
 }
@@ -48,41 +33,46 @@ export interface Reply {
   servedModel?: string;
 }
 
-export type RawResponse = Pick<WireResponse, "status" | "contentType" | "body">;
-
-export interface Protocol {
-  name: ProtocolName;
-  /** The path of its chat requests, from the server's root. */
-  chatPath: string;
-  /** The address of its chat requests, from a base as Aider's variables hold it. */
-  chatUrl(base: string): string;
-  /** The headers that every request needs, the key's among them. */
-  headers(key: string | undefined): Record<string, string>;
-  readRequest(body: Buffer): Chat;
-  /** The raw arm's request, with the same sampling settings that Aider is given. */
-  writeRequest(model: Model, seed: number, messages: Message[]): Buffer;
-  /** Throws if the response is not a complete reply. A refusal of a long prompt is a reply that finishes `context`. */
-  readReply(response: RawResponse): Reply;
-  /** What a stream has said so far, as a reply that finishes `length`. */
-  readPartial(body: Buffer): Reply;
-  /** The response that a server would send for this reply, streamed if the request asks for that. */
-  writeReply(chat: Chat, reply: Reply): WireResponse;
-  /** A refusal after which Aider stops, where others make it try again for over a minute. */
-  writeRefusal(message: string): WireResponse;
+/** A complete HTTP response, decompressed. */
+export interface HttpResponse {
+  status: number;
+  contentType: string;
+  body: Buffer;
 }
 
-/** A live endpoint, the scripted model or a recording. It resolves to a complete reply, or throws an EndpointError. */
-export type ReplySource = (request: WireRequest, signal: AbortSignal) => Promise<WireResponse>;
+/** A response, with the protocol in which to read it. */
+export interface EncodedReply extends HttpResponse {
+  protocol: ProtocolName;
+}
+
+/** What a source of replies gives for one call. */
+export interface ModelResponse extends EncodedReply {
+  /** Milliseconds that the successful attempt took. */
+  ms: number;
+  /** Failed attempts before it. */
+  retries: number;
+  /** The request as it left for the server, where that is stored in place of the call. */
+  request?: Buffer;
+  /** That request's fields, without the prompt. */
+  sent?: JsonObject;
+  /** The prompt did not fit the context that the server is known to have. */
+  promptCut?: boolean;
+}
 
 /** No reply could be had. */
 export class EndpointError extends Error {
   override readonly name = "EndpointError";
 
-  /** `lasting`: other trials would fail the same way, as with a refused key or a server that stays down. */
+  /** `lasting`: the model cannot work at all, as with a refused key. Otherwise only this prompt failed. */
   constructor(
     message: string,
     readonly lasting: boolean,
   ) {
     super(message);
   }
+}
+
+/** The source has no reply to this request, and nothing is wrong with it. The turn ends with the files as they are. */
+export class NoMoreReplies extends Error {
+  override readonly name = "NoMoreReplies";
 }

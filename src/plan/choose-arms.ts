@@ -1,147 +1,117 @@
 import { existsSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import { UserError } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
+import { userPath } from "../base/user-path.js";
 import { isPrivateFile } from "../scenario/read-folder.js";
 import { readUserText, shownPath } from "../scenario/user-text.js";
-import { readYaml } from "../scenario/yaml-file.js";
 import type { Blobs } from "../schema/blobs.js";
-import type { AiderArm, Arm, Model } from "../schema/job.js";
-import type { Tree } from "../schema/tree.js";
-import { aiderName } from "../tools/aider/command.js";
 import {
-  aiderConfigSchema,
-  checkAiderArgs,
-  type Kept,
-  keepOfConfig,
-  keepOfModelSettings,
-  modelSettingsSchema,
-} from "../tools/aider/user-settings.js";
+  type Arm,
+  editorModelOf,
+  hasOwnSettings,
+  isBaseline,
+  type JsonObject,
+  type Model,
+  withRepair,
+} from "../schema/job.js";
+import type { Tree } from "../schema/tree.js";
+import { checkAiderArgs } from "../tools/aider/user-settings.js";
+import { TOOLS } from "../tools/list.js";
 import { modelNamed } from "./choose-models.js";
-import { type Config, userPath } from "./config.js";
+import type { Config } from "./config.js";
+import type { ArmEntry } from "./config-schema.js";
 import { stockArm } from "./plan.js";
-import type { Logger, RunRequest } from "./request.js";
+import type { RunRequest } from "./request.js";
 
 const DEFAULT_ARMS = ["aider:diff", "raw"];
 
-interface Choosing {
+const AIDER_FLAGS = {
+  aiderArg: "--aider-arg",
+  aiderConfig: "--aider-config",
+  modelSettings: "--model-settings",
+  testLoop: "--test-loop",
+} as const;
+
+interface ArmChoice {
   request: RunRequest;
   config: Config;
   /** The resumed run's. */
   earlier: readonly Arm[];
   models: readonly Model[];
   blobs: Blobs;
+  logger?: Logger;
+  /** @deprecated Use `logger`. */
   voice: Logger;
 }
 
 /** The arms that the request names, or else the resumed run's, or else the default ones and those of `patchbench.yaml`. */
-export function chooseArms(choosing: Choosing): Arm[] {
-  const { request, config, earlier } = choosing;
-  const names =
-    request.arm ?? (earlier.length > 0 ? earlier.map(({ name }) => name) : [...DEFAULT_ARMS, ...config.arms.keys()]);
-  const arms = names.map((name) => armNamed(name, choosing));
-  const aiderFlag = (["aiderArg", "aiderConfig", "modelSettings", "testLoop"] as const).find(
-    (flag) => request[flag] !== undefined,
-  );
-  if (aiderFlag && [...arms, ...earlier].every((arm) => arm.tool === "raw")) {
-    throw new UserError(
-      `--${aiderFlag.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} is for Aider, and this run has no Aider arm. Add one with --arm.`,
-    );
+export function chooseArms(choice: ArmChoice): Arm[] {
+  const { request, config, earlier } = choice;
+  const usual = earlier.length > 0 ? earlier.map(({ name }) => name) : [...DEFAULT_ARMS, ...config.arms.keys()];
+  const arms = (request.arm ?? usual).map((name) => armNamed(name, choice));
+  const aiderFlag = Object.entries(AIDER_FLAGS).find(([key]) => request[key as keyof RunRequest] !== undefined)?.[1];
+  if (aiderFlag && [...arms, ...earlier].every(isBaseline)) {
+    throw new UserError(`${aiderFlag} is for Aider, and this run has no Aider arm. Add one with --arm.`);
   }
-  if (request.editorModel && !arms.some((arm) => arm.tool === "aider" && arm.editorModel)) {
+  if (request.editorModel && !arms.some(editorModelOf)) {
     throw new UserError("--editor-model is for an architect. Add --arm aider:architect.");
   }
   return arms;
 }
 
-function armNamed(name: string, choosing: Choosing): Arm {
-  const { request, config, earlier, models, blobs } = choosing;
-  const entry = config.arms.get(name);
+function armNamed(name: string, choice: ArmChoice): Arm {
+  const { request, config, earlier, models, blobs } = choice;
+  // `mine+repair` is the arm `mine` with the repair.
+  const entryName = config.arms.has(name) ? name : name.replace(/\+repair$/, "");
+  const entry = config.arms.get(entryName);
+  const inFile = <Result>(key: string, read: () => Result): Result => config.at(["arms", entryName, key], read);
   const same = earlier.find((arm) => arm.name === name);
-  const format = entry?.format ?? "auto";
   const base = entry
-    ? { ...stockArm(format === "raw" ? format : `aider:${format}`), name }
+    ? inFile("repair", () => armOfEntry(name, entry, entry.repair || entryName !== name))
     : (same ?? stockArm(name, [...config.arms.keys()]));
-  const inFile = <Result>(key: string, read: () => Result): Result => config.at(["arms", name, key], read);
-  const existing = (key: "aiderConfig" | "modelSettings"): string | undefined => {
+
+  const ownDocuments = inFile("read", () => readDocuments((entry?.read ?? []).map(config.path), blobs));
+  const sharedPaths = (request.read ?? []).map((path) => userPath(path, "."));
+  const arm = { ...base, documents: { ...base.documents, ...ownDocuments, ...readDocuments(sharedPaths, blobs) } };
+  // In format 1 the baseline took none of Aider's settings, and a resumed run keeps it so.
+  if (same && isBaseline(same) && !hasOwnSettings(same)) return arm;
+
+  const fileOf = (key: "aiderConfig" | "modelSettings"): string | undefined => {
     const flag = request[key];
     const written = entry?.[key];
     if (flag !== undefined) return userPath(flag, ".");
     return written && inFile(key, () => mustExist(config.path(written)));
   };
-  const documents = {
-    ...base.documents,
-    ...inFile("read", () => readDocuments((entry?.read ?? []).map(config.path), blobs)),
-    ...readDocuments(
-      (request.read ?? []).map((path) => userPath(path, ".")),
-      blobs,
-    ),
-  };
-  if (base.tool === "raw") return { ...base, documents };
-
-  let arm: AiderArm = { ...base, documents };
   const ownArgs = inFile("aiderArgs", () => checkAiderArgs(entry?.aiderArgs ?? []));
-  if (entry || request.aiderArg) arm.args = [...ownArgs, ...checkAiderArgs(request.aiderArg ?? [])];
   const editor = request.editorModel ?? entry?.editorModel;
-  if (editor && (arm.format === "architect" || arm.format === "auto"))
-    arm.editorModel = modelNamed(editor, request, config, [
-      ...models,
-      ...(same?.tool === "aider" && same.editorModel ? [same.editorModel] : []),
-    ]);
-  const configFile = existing("aiderConfig");
-  const settingsFile = existing("modelSettings");
-  if (configFile) arm = withAiderConfig(arm, configFile, choosing);
-  if (settingsFile) arm = withModelSettings(arm, settingsFile, choosing);
-  return arm;
+  const earlierEditor = same && editorModelOf(same);
+  return TOOLS[arm.tool].configure(arm, {
+    args: entry || request.aiderArg ? [...ownArgs, ...checkAiderArgs(request.aiderArg ?? [])] : undefined,
+    configFile: fileOf("aiderConfig"),
+    modelSettingsFile: fileOf("modelSettings"),
+    editorModel: () =>
+      editor ? modelNamed(editor, request, config, earlierEditor ? [...models, earlierEditor] : models) : undefined,
+    models,
+    fixedArguments: fixedArguments(request),
+    readDocuments: (paths) => readDocuments(paths, blobs),
+    logger: choice.logger ?? choice.voice,
+  });
 }
 
-function withAiderConfig(arm: AiderArm, file: string, { blobs, voice }: Choosing): AiderArm {
-  const { data, problem } = readYaml(file, aiderConfigSchema);
-  const { read, ...settings } = data;
-  const wanted = [read ?? []].flat().map((path) => userPath(String(path), dirname(file)));
-  const config = keepOfConfig(settings, arm.format === "auto");
-  for (const path of wanted.filter((each) => !existsSync(each)))
-    config.leftOut.push(`read: ${shownPath(path)} (there is no such file)`);
-  if (Object.keys(config.kept).some((key) => key.includes("_"))) {
-    const key = Object.keys(config.kept).find((each) => each.includes("_")) ?? "";
-    throw problem([key], `Aider has no setting "${key}". Did you mean ${key.replaceAll("_", "-")}?`);
-  }
-  announce(config, file, arm, voice);
-  return {
-    ...arm,
-    config: config.kept,
-    documents: {
-      ...readDocuments(
-        wanted.filter((path) => existsSync(path)),
-        blobs,
-      ),
-      ...arm.documents,
-    },
-  };
+function armOfEntry(name: string, { format = "auto" }: ArmEntry, repair: boolean): Arm {
+  const plain = stockArm(format === "raw" ? format : `aider:${format}`);
+  const arm = repair ? withRepair(plain) : plain;
+  if (!arm) throw new UserError(`The arm ${name} is raw, which loses no edit, so it has no repair.`);
+  return { ...arm, name };
 }
 
-function withModelSettings(arm: AiderArm, file: string, { request, models, voice }: Choosing): AiderArm {
-  const flags = {
-    temperature: request.temperature,
-    max_tokens: request.maxTokens,
-    num_ctx: request.context,
-    ...request.modelParam,
-  };
-  const fixed = Object.entries(flags).flatMap(([key, value]) => (value === undefined ? [] : key));
-  // Entries for other models are kept too, since a resumed run may add those models.
-  const settings = keepOfModelSettings(readYaml(file, modelSettingsSchema).data, fixed);
-  const names = ["aider/extra_params", ...[...models, ...(arm.editorModel ? [arm.editorModel] : [])].map(aiderName)];
-  if (!settings.kept.some(({ name }) => names.includes(String(name)))) {
-    voice.warn(
-      `${shownPath(file)} has no entry named ${names.slice(1).join(" or ")}, so it changes nothing in the arm ${arm.name}.`,
-    );
-  }
-  announce(settings, file, arm, voice);
-  return { ...arm, modelSettings: settings.kept };
-}
-
-function announce({ leftOut }: Kept<unknown>, file: string, arm: Arm, voice: Logger): void {
-  if (leftOut.length > 0)
-    voice.warn(`The arm ${arm.name} leaves out these settings of ${shownPath(file)}:\n  ${leftOut.join("\n  ")}`);
+function fixedArguments({ temperature, maxTokens, context, modelParam }: RunRequest): JsonObject {
+  const fixed: JsonObject = { ...modelParam };
+  if (temperature !== undefined) fixed.temperature = temperature;
+  if (maxTokens !== undefined) fixed.max_tokens = maxTokens;
+  if (context !== undefined) fixed.num_ctx = context;
+  return fixed;
 }
 
 function readDocuments(paths: string[], blobs: Blobs): Tree {

@@ -1,6 +1,4 @@
 import { UserError } from "../base/errors.js";
-import { didYouMean } from "../base/suggest.js";
-import { providerOf } from "../model/provider.js";
 import { isScripted, type Model } from "../schema/job.js";
 import { SCRIPTED_MODELS } from "../scripted/model.js";
 import { checkParams } from "../tools/aider/user-settings.js";
@@ -22,32 +20,34 @@ export function modelNamed(name: string, request: RunRequest, config: Config, ea
   const entry = config.models.get(name);
   const same = earlier.find((model) => model.name === name);
   const id = entry?.model ?? same?.id ?? name;
-  checkId(id, config);
+  checkId(id);
   const base = same ?? earlier[0] ?? stockModel(id);
-  const temperature = request.temperature === "none" ? null : request.temperature;
-  const inFile =
-    entry?.params && config.at(["models", name, "params"], () => checkParams(entry.params ?? {}, "params"));
-  const model: Model = {
+  const inFile = entry?.params;
+  if (inFile) config.at(["models", name, "params"], () => checkParams(inFile, "params"));
+  const params = { ...(inFile ?? same?.params), ...checkParams(request.modelParam ?? {}, "--model-param") };
+  if ("seed" in params) {
+    throw new UserError("A fixed seed would make all samples alike. Use --seed, from which each sample counts on.");
+  }
+  const byFlag = request.temperature === "none" ? null : request.temperature;
+  return {
     name,
     id,
-    temperature: [temperature, entry?.temperature, base.temperature].find((value) => value !== undefined) ?? null,
+    temperature: [byFlag, entry?.temperature, base.temperature].find((value) => value !== undefined),
     maxTokens: request.maxTokens ?? entry?.maxTokens ?? base.maxTokens,
     context: request.context ?? entry?.context ?? base.context,
-    params: { ...(inFile ?? same?.params), ...checkParams(request.modelParam ?? {}, "--model-param") },
+    sendsSeed: base.sendsSeed === false ? request.seed !== undefined : base.sendsSeed,
+    params,
     prices: entry?.prices ?? same?.prices,
   };
-  if ("seed" in model.params)
-    throw new UserError("A fixed seed would make all samples alike. Use --seed, from which each sample counts on.");
-  return model;
 }
 
-function checkId(id: string, config: Config): void {
-  const meant = id.includes("/") ? "" : didYouMean(id, config.models.keys());
-  if (meant) throw new UserError(`patchbench.yaml has no model named ${id}.${meant}`);
-  const { name } = providerOf(id);
+/** Whether Aider knows any other name is asked of Aider itself, before the first trial. */
+function checkId(id: string): void {
+  const [prefix, ...rest] = id.split("/");
+  const name = rest.join("/");
+  if (rest.length > 0 && name.trim() === "") throw new UserError(`"${id}" names no model. Write ${prefix}/NAME.`);
   if (isScripted({ id }) && !SCRIPTED_MODELS.includes(name)) {
-    throw new UserError(
-      `There is no model named ${id}. The scripted ones are ${SCRIPTED_MODELS.map((each) => `scripted/${each}`).join(" and ")}.`,
-    );
+    const names = SCRIPTED_MODELS.map((each) => `scripted/${each}`);
+    throw new UserError(`There is no model named ${id}. The scripted ones are ${names.join(" and ")}.`);
   }
 }

@@ -1,11 +1,8 @@
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
-import { type Endpoint, resolveEndpoint } from "../model/endpoint.js";
-import { providerOf } from "../model/provider.js";
+import { userPath } from "../base/user-path.js";
 import { settingsFile } from "../scenario/find.js";
 import { readYaml } from "../scenario/yaml-file.js";
-import type { Model } from "../schema/job.js";
 import { type ArmEntry, configFileSchema, type ModelEntry } from "./config-schema.js";
 import { STOCK_ARMS } from "./plan.js";
 
@@ -36,33 +33,13 @@ export function readConfig(given?: string): Config {
     },
     path: (written) => userPath(written, dirname(file?.path ?? ".")),
   };
-  for (const [name, entry] of config.models)
-    config.at(["models", name, "model"], () => providerOf(entry.model ?? name));
-  const taken = [...config.arms.keys()].find((name) => STOCK_ARMS.includes(name) || name.includes(","));
+  const taken = [...config.arms.keys()].find(
+    (name) => STOCK_ARMS.includes(name.replace(/\+repair$/, "")) || name.includes(","),
+  );
   if (file && taken)
     throw file.problem(
       ["arms", taken],
       `"${taken}" is a stock arm's name, or has a comma. Give yours another, such as "mine".`,
     );
   return config;
-}
-
-/** Where this machine finds a model: by `patchbench.yaml`, or else by the environment. */
-export function endpointOf(model: Model, config: Config, requestTimeout?: number): Endpoint {
-  const entry = config.models.get(model.name);
-  const overrides = {
-    endpoint: entry?.endpoint,
-    keyVariable: entry?.keyVariable,
-    requestTimeout: requestTimeout ?? entry?.requestTimeout,
-  };
-  return entry
-    ? config.at(["models", model.name], () => resolveEndpoint(model, overrides))
-    : resolveEndpoint(model, overrides);
-}
-
-export function userPath(written: string, from: string): string {
-  return resolve(
-    from,
-    written.replace(/^~(?=\/|$)/, () => homedir()),
-  );
 }

@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
 import { UserError } from "../base/errors.js";
 import { type Blobs, blobText } from "../schema/blobs.js";
-import type { Job } from "../schema/job.js";
+import { formatOf, isBaseline, type Job } from "../schema/job.js";
 import type { Recording } from "../schema/recording.js";
 import { promptOf } from "../schema/scenario.js";
 import type { Tree } from "../schema/tree.js";
@@ -26,14 +26,14 @@ export interface Estimate {
 
 const CHARACTERS_PER_TOKEN = 3.7;
 /** Aider's instructions and examples, beside which comes its map of the repository. */
-const INSTRUCTION_TOKENS = { raw: 100, whole: 600, udiff: 1100, other: 2400 };
+const INSTRUCTION_TOKENS: Record<string, number> = { raw: 100, whole: 600, udiff: 1100, diff: 2400 };
 const RUNS_SEARCHED = 10;
 
-export function estimateRun(draft: RunPlan): Estimate[] {
-  const earlier = earlierRuns(draft);
-  return draft.models.flatMap((model) =>
-    draft.arms.flatMap((arm) => {
-      const jobs = [...pendingJobs(draft, model)].filter((job) => job.arm.name === arm.name);
+export function estimateRun(plan: RunPlan): Estimate[] {
+  const earlier = earlierRuns(plan);
+  return plan.models.flatMap((model) =>
+    plan.arms.flatMap((arm) => {
+      const jobs = [...pendingJobs(plan, model)].filter((job) => job.arm.name === arm.name);
       if (jobs.length === 0) return [];
       const ofModel = earlier.map(({ name, recordings }) => ({
         name,
@@ -47,7 +47,7 @@ export function estimateRun(draft: RunPlan): Estimate[] {
         sameArm.length > 0
           ? sum(sameArm, ({ rounds }) => rounds.length / (rounds.at(-1)?.step ?? 1)) / sameArm.length
           : 1;
-      const sizes = jobs.map((job) => sizeOf(job, draft.blobs));
+      const sizes = jobs.map((job) => sizeOf(job, plan.blobs));
       const inputTokens = Math.round(turns * sum(sizes, ({ input }) => input));
       const outputTokens = Math.round(turns * sum(sizes, ({ output }) => output));
       const rounds = (sameArm.length > 0 ? sameArm : (basis?.recordings ?? [])).flatMap(
@@ -99,19 +99,20 @@ function sizeOf(
   const { documents, steps } = promptOf(scenario, name);
   const text = (tree: Tree, path: string): string => (tree[path] ? blobText(blobs, tree[path].blob) : "");
   const length = (tree: Tree, paths: string[]): number => sum(paths, (path) => text(tree, path).length);
-  const format = arm.tool === "raw" ? "raw" : arm.format === "whole" || arm.format === "udiff" ? arm.format : "other";
+  const format = /raw|whole|udiff/.exec(formatOf(arm) ?? "raw")?.[0] ?? "diff";
   const shared = { ...documents, ...arm.documents };
   const read = length(shared, Object.keys(shared)) + length(scenario.files, scenario.read);
   // The map shows about a fifth of the other files, up to its budget.
-  const mapBudget = Math.min(4096, Math.max(1024, model.context / 8));
-  const map =
-    arm.tool === "raw"
-      ? 0
-      : Math.min(mapBudget, length(scenario.files, Object.keys(scenario.files)) / 5 / CHARACTERS_PER_TOKEN);
+  const mapBudget = Math.min(4096, Math.max(1024, (model.context ?? 0) / 8));
+  const map = isBaseline(arm)
+    ? 0
+    : Math.min(mapBudget, length(scenario.files, Object.keys(scenario.files)) / 5 / CHARACTERS_PER_TOKEN);
   const input = sum(
     steps,
     ({ message, edit }) =>
-      INSTRUCTION_TOKENS[format] + map + (read + message.length + length(scenario.files, edit)) / CHARACTERS_PER_TOKEN,
+      (INSTRUCTION_TOKENS[format] ?? 0) +
+      map +
+      (read + message.length + length(scenario.files, edit)) / CHARACTERS_PER_TOKEN,
   );
   const written = sum(Object.keys(scenario.reference), (path) => {
     const whole = text(scenario.reference, path);
@@ -124,7 +125,7 @@ function sizeOf(
   });
   const size = {
     input,
-    output: Math.min(100 * steps.length + written / CHARACTERS_PER_TOKEN, model.maxTokens * steps.length),
+    output: Math.min(100 * steps.length + written / CHARACTERS_PER_TOKEN, (model.maxTokens ?? Infinity) * steps.length),
     steps: steps.length,
   };
   sizes.set(key, size);

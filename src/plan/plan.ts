@@ -1,15 +1,18 @@
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/suggest.js";
 import { blobId } from "../schema/blobs.js";
-import { AIDER_FORMATS, type Arm, type Job, type Model } from "../schema/job.js";
+import { type Arm, type Job, type Model, withRepair } from "../schema/job.js";
 import type { Manifest } from "../schema/run.js";
+import { TOOLS } from "../tools/list.js";
 
 export type Plan = Pick<Manifest, "scenarios" | "models" | "arms" | "samples" | "seed" | "testLoop" | "tries">;
 
-/** The same in both arms. The temperature is low, but above 0 so that samples differ. */
-export const DEFAULTS = { temperature: 0.2, maxTokens: 8192, context: 32_768, seed: 1, samples: 1, tries: 1 } as const;
+export const DEFAULTS = { seed: 1, samples: 1, tries: 1 } as const;
 
-export const STOCK_ARMS = ["raw", ...AIDER_FORMATS.map((format) => `aider:${format}`)];
+const ARMS = Object.values(TOOLS).flatMap((tool) => tool.stockArms);
+
+/** The names of the arms that need no entry in `patchbench.yaml`. Most can also be written with `+repair`. */
+export const STOCK_ARMS = ARMS.map(({ name }) => name);
 
 /** A model's trials. Each sample covers all scenarios and arms before the next, so a run cut short stays balanced. */
 export function* jobsOf(plan: Plan, model: Model): Generator<Job> {
@@ -28,27 +31,20 @@ export function* jobsOf(plan: Plan, model: Model): Generator<Job> {
   }
 }
 
+/** A model with none of the user's settings, which is asked as plain Aider would ask it. */
 export function stockModel(id: string): Model {
-  return {
-    name: id,
-    id,
-    temperature: DEFAULTS.temperature,
-    maxTokens: DEFAULTS.maxTokens,
-    context: DEFAULTS.context,
-    params: {},
-  };
+  return { name: id, id, sendsSeed: false, params: {} };
 }
 
 /** `others` are further names that the user may have meant. */
 export function stockArm(name: string, others: readonly string[] = []): Arm {
-  if (name === "raw") return { name, tool: "raw", documents: {} };
-  const repaired = AIDER_FORMATS.find((each) => name === `aider:${each}+repair`);
-  if (repaired) return { ...stockArm(`aider:${repaired}`), name, repair: true } as Arm;
-  const format = AIDER_FORMATS.find((each) => name === `aider:${each}`);
-  if (format) return { name, tool: "aider", format, args: [], config: {}, modelSettings: [], documents: {} };
+  const found = [...ARMS, ...ARMS.map(withRepair)].find((arm) => arm?.name === name);
+  if (found) return structuredClone(found);
   const choices = [...STOCK_ARMS, ...others];
   const hint = didYouMean(name, choices) || didYouMean(`aider:${name}`, choices);
-  throw new UserError(`There is no arm named ${name}.${hint} The arms are ${choices.join(", ")}.`);
+  throw new UserError(
+    `There is no arm named ${name}.${hint} The arms are ${choices.join(", ")}, and aider:FORMAT+repair.`,
+  );
 }
 
 /** Safe in a shell. A name that had to be changed gets a mark, so that two names never give one id. */

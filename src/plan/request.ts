@@ -43,5 +43,3 @@ export interface RunRequest {
   maxTime?: number;
   queue?: string;
 }
-
-export type { Logger } from "../base/logger.js";

@@ -1,14 +1,17 @@
 import { plainText } from "../base/plain-text.js";
-import { isScripted, type Job } from "../schema/job.js";
+import { isScripted, type Job, repairs } from "../schema/job.js";
 import type { Round } from "../schema/recording.js";
 import type { ScoredRound } from "../schema/scoring.js";
 import { CAUSES, DROP_REASONS, EFFECTS } from "../schema/vocabulary.js";
 
 /** The first page of an exported reproduction. Text from the run stands in a code block, where it stays text. */
-export function exportReadme(round: Round, scored: ScoredRound, aiderVersion: string, { model }: Job): string {
+export function exportReadme(round: Round, scored: ScoredRound, aiderVersion: string, { model, arm }: Job): string {
   const facts = [
     `Aider ${aiderVersion}, edit format ${round.format}`,
     `Model: ${model.id}${isScripted(model) ? " (a scripted stand-in, not a real model)" : ""}`,
+    ...(repairs(arm)
+      ? ["The trial ran with patchbench's repair. This runs plain Aider, so its bytes may differ."]
+      : []),
     EFFECTS[scored.effect ?? "none"],
     ...(scored.dropReason ? [DROP_REASONS[scored.dropReason]] : []),
     ...scored.damage,

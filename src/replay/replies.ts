@@ -1,9 +1,9 @@
-import { PROTOCOL_BY_NAME } from "../model/protocols.js";
-import { EndpointError, type WireRequest, type WireResponse } from "../model/types.js";
+import { EndpointError, NoMoreReplies } from "../model/types.js";
 import type { Blobs } from "../schema/blobs.js";
-import type { Exchange, Recording } from "../schema/recording.js";
+import type { Job } from "../schema/job.js";
+import type { Recording } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
-import { NoMoreReplies, type TrialSource } from "../trial/source.js";
+import { responseOf, type TrialSource } from "../trial/source.js";
 import { textSource } from "../trial/text-source.js";
 
 /** A reply that takes the place of the recorded round with this index. */
@@ -29,28 +29,28 @@ export interface RecordedReplies {
  * Serves each try and step its own replies. Served in one queue, a retry that another Aider does not need would
  * become the answer to the next step.
  */
-export function recordedReplies({ job, rounds, error }: Recording, blobs: Blobs, swap?: Swap): RecordedReplies {
+export function recordedReplies({ rounds, error }: Recording, blobs: Blobs, swap?: Swap): RecordedReplies {
   const served: number[] = [];
   const missing: Place[] = [];
   let latest: RequestContext | undefined;
   let continuations = 0;
-  const source: TrialSource = async (request, signal, moment) => {
-    // A continuation comes with the very moment of its round.
-    continuations = moment === latest ? continuations + 1 : 0;
-    latest = moment;
-    const round = rounds.filter((each) => compare(each, moment) === 0)[moment.round];
-    const index = round?.role === moment.role ? rounds.indexOf(round) : -1;
+  const source: TrialSource = async (call, signal, context) => {
+    // A continuation comes with the same object as its round.
+    continuations = context === latest ? continuations + 1 : 0;
+    latest = context;
+    const round = rounds.filter((each) => compare(each, context) === 0)[context.round];
+    const index = round?.role === context.role ? rounds.indexOf(round) : -1;
     const exchange = rounds[index]?.exchanges[continuations];
     if (exchange) {
       if (continuations === 0) served.push(index);
-      if (index === swap?.index) return textSource(() => swap.text)(request, signal, moment);
-      return responseTo(request, exchange, blobs);
+      if (index === swap?.index) return textSource(() => swap.text)(call, signal, context);
+      return { ...responseOf(exchange, blobs), promptCut: round?.promptCut };
     }
     const last = rounds.at(-1);
-    const brokeOffHere = error !== undefined && (!last || compare(moment, last) >= 0);
-    // Where the raw arm has no continuation, the server refused to give one.
-    const asRecorded = brokeOffHere ? error.source === "endpoint" : continuations > 0 && job.arm.tool === "raw";
-    if (!asRecorded) missing.push({ try: moment.try, step: moment.step });
+    const brokeOffHere = error !== undefined && (!last || compare(context, last) >= 0);
+    // Where a cut reply has no continuation, the server refused to give one.
+    const asRecorded = brokeOffHere ? error.source === "endpoint" : continuations > 0;
+    if (!asRecorded) missing.push({ try: context.try, step: context.step });
     throw brokeOffHere ? new EndpointError(BROKE_OFF, false) : new NoMoreReplies();
   };
   return { source, served, missing };
@@ -60,13 +60,8 @@ function compare(a: Place, b: Place): number {
   return a.try - b.try || a.step - b.step;
 }
 
-/** The recorded bytes, unless the request wants another shape, as it does under `--no-stream`. */
-function responseTo(request: WireRequest, exchange: Exchange, blobs: Blobs): WireResponse {
-  const { status, contentType, ms, retries } = exchange;
-  const response = { status, contentType, ms, retries, body: blobs.get(exchange.response) };
-  const then = PROTOCOL_BY_NAME[exchange.protocol];
-  const now = PROTOCOL_BY_NAME[request.protocol];
-  const chat = now.readRequest(request.body);
-  const fits = then === now && then.readRequest(blobs.get(exchange.request)).stream === chat.stream;
-  return fits ? response : now.writeReply(chat, then.readReply(response));
+/** The job to run again. Format 1 does not say whether its model continues a cut reply, but its rounds show it. */
+export function jobToReplay({ job, rounds }: Recording): Job {
+  if (job.model.resolved || !rounds.some(({ exchanges }) => exchanges.length > 1)) return job;
+  return { ...job, model: { ...job.model, resolved: { id: job.model.id, prefill: true } } };
 }

@@ -37,7 +37,6 @@ class Reproduction(TypedDict):
     settings: dict[str, str]
     readOnly: list[str]
     otherFiles: list[str]
-    context: int
     responses: list[Response]
     refusal: Response
 
@@ -81,7 +80,7 @@ def serve(case: Reproduction, waiting: list[Response]) -> HTTPServer:
         def do_POST(self) -> None:
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if self.path.endswith("/api/show"):
-                model = {"template": "", "model_info": {"general.context_length": case["context"]}}
+                model: dict[str, object] = {"template": "", "model_info": {}}
                 response = Response(status=200, contentType="application/json", body=json.dumps(model))
             else:
                 response = waiting.pop(0) if waiting else case["refusal"]

@@ -9,16 +9,28 @@ export type JsonObject = z.infer<typeof settings>;
 export const modelSchema = z.object({
   /** As reports show it: the name given to `-m`. */
   name: z.string(),
-  /** As Aider names it: `PROVIDER/MODEL`. */
+  /** Any name that Aider takes, such as `PROVIDER/MODEL` or an alias. */
   id: z.string(),
-  /** `null` sends none, for models that refuse one. */
-  temperature: z.number().nullable(),
-  maxTokens: z.number(),
-  context: z.number(),
-  /** Further fields of each request. */
+  /** Where this or one of the next two is missing, Aider's own setting holds. `null` sends none. */
+  temperature: z.number().nullable().optional(),
+  maxTokens: z.number().optional(),
+  context: z.number().optional(),
+  /** Whether requests hold the trial's seed. In format 1, which lacks this field, they do. */
+  sendsSeed: z.boolean().optional(),
+  /** Further arguments of each request. */
   params: settings,
   /** US dollars per million tokens. */
   prices: z.object({ input: z.number(), output: z.number() }).optional(),
+  /** What Aider knew of the model on the machine that ran the trial. Only recordings have it. */
+  resolved: z
+    .object({
+      /** The name behind an alias. */
+      id: z.string(),
+      maxInputTokens: z.number().optional(),
+      /** Whether a reply that is cut off is handed back to be continued. */
+      prefill: z.boolean(),
+    })
+    .optional(),
 });
 export type Model = z.infer<typeof modelSchema>;
 
@@ -36,15 +48,21 @@ export const AIDER_FORMATS = [
   "auto",
 ] as const;
 
-const aiderArmSchema = z.object({
-  name: z.string(),
-  tool: z.literal("aider"),
-  format: z.enum(AIDER_FORMATS),
+/** What an arm takes of the user's own Aider. */
+const ownSettingsSchema = z.object({
   args: z.array(z.string()),
   /** What is kept of the user's `.aider.conf.yml`. */
   config: settings,
   /** What is kept of the user's `.aider.model.settings.yml`. */
   modelSettings: z.array(settings),
+});
+export type OwnSettings = z.infer<typeof ownSettingsSchema>;
+
+const aiderArmSchema = z.object({
+  name: z.string(),
+  tool: z.literal("aider"),
+  format: z.enum(AIDER_FORMATS),
+  ...ownSettingsSchema.shape,
   editorModel: modelSchema.optional(),
   /** Whether patchbench's repair runs inside Aider. */
   repair: z.boolean().optional(),
@@ -53,7 +71,13 @@ const aiderArmSchema = z.object({
 });
 export type AiderArm = z.infer<typeof aiderArmSchema>;
 
-const rawArmSchema = z.object({ name: z.string(), tool: z.literal("raw"), documents: treeSchema });
+/** The baseline takes the user's settings too, so that its requests have the same arguments as Aider's. */
+const rawArmSchema = z.object({
+  name: z.string(),
+  tool: z.literal("raw"),
+  ...ownSettingsSchema.partial().shape,
+  documents: treeSchema,
+});
 
 export const armSchema = z.discriminatedUnion("tool", [aiderArmSchema, rawArmSchema]);
 export type Arm = z.infer<typeof armSchema>;
@@ -99,7 +123,12 @@ export function withRepair(arm: Arm): Arm | undefined {
 
 /** Whether the arm brings in flags or files of the user's own Aider. */
 export function hasOwnSettings(arm: Arm): boolean {
-  return "args" in arm && arm.args.length + arm.modelSettings.length + Object.keys(arm.config).length > 0;
+  const { args, config, modelSettings } = ownSettingsOf(arm);
+  return args.length + modelSettings.length + Object.keys(config).length > 0;
+}
+
+export function ownSettingsOf({ args = [], config = {}, modelSettings = [] }: Arm): OwnSettings {
+  return { args, config, modelSettings };
 }
 
 /** The model that answers a trial's requests in this role. */

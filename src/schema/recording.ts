@@ -17,8 +17,12 @@ export type Tokens = z.infer<typeof tokensSchema>;
 
 /** One request for a reply, and the response that was passed on. */
 export const exchangeSchema = z.object({
+  /** The response's. A reply in any other protocol is stored in OpenAI's, as litellm read it. */
   protocol: z.enum(PROTOCOLS),
+  /** As it was sent, where it has `messages`. Otherwise the arguments that litellm was given. */
   request: blobIdSchema,
+  /** The fields of the request as it was sent, without the prompt. Read it with `settingsSent`. */
+  sent: z.record(z.string(), z.json()).optional(),
   response: blobIdSchema,
   status: z.number(),
   contentType: z.string(),
@@ -26,6 +30,8 @@ export const exchangeSchema = z.object({
   ms: z.number(),
   /** Failed attempts before it. */
   retries: z.number(),
+  /** The prompt did not fit the context that the server was known to have. */
+  promptCut: z.boolean().optional(),
 });
 export type Exchange = z.infer<typeof exchangeSchema>;
 
@@ -59,7 +65,7 @@ const roundSchema = z.object({
   /** Reasoning that came in a field of its own. */
   reasoning: blobIdSchema.optional(),
   finish: z.enum(FINISHES),
-  /** The server counted far fewer tokens than the prompt holds: it cut the prompt without saying so. */
+  /** The server cut the prompt without saying so. */
   promptCut: z.boolean(),
   /** The model's name in the server's answer. */
   servedModel: z.string().optional(),

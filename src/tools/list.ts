@@ -9,5 +9,6 @@ export const TOOLS: Record<Arm["tool"], Tool> = { aider, raw };
 
 /** The arm with further flags for its tool. A flag that a trial cannot take is refused. */
 export function withExtraArgs(arm: Arm, args: readonly string[]): Arm {
-  return "args" in arm ? { ...arm, args: [...arm.args, ...checkAiderArgs(args)] } : arm;
+  const checked = checkAiderArgs(args);
+  return arm.tool === "raw" ? arm : { ...arm, args: [...arm.args, ...checked] };
 }

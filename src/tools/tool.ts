@@ -1,7 +1,7 @@
 import type { Logger } from "../base/logger.js";
 import type { Sandbox } from "../exec/sandbox/sandbox.js";
-import type { WireRequest, WireResponse } from "../model/types.js";
-import type { Job } from "../schema/job.js";
+import type { Call, ModelResponse } from "../model/types.js";
+import type { Arm, Job, JsonObject, Model } from "../schema/job.js";
 import type { AiderReport, Round } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
 import type { Tree } from "../schema/tree.js";
@@ -9,10 +9,30 @@ import type { ScoringTools } from "../score/kinds/scorer.js";
 
 /** A way of getting a model's code into files. To add one, write it in a folder here and list it in `list.ts`. */
 export interface Tool {
+  /** The arms that need no entry in `patchbench.yaml`. */
+  stockArms: Arm[];
+  /** One of its arms with the user's own settings laid over it. */
+  configure(arm: Arm, settings: ArmSettings): Arm;
   /** The version that `prepare` would give, found without installing anything. A built-in tool has none. */
   version(options: ToolOptions): Promise<string | undefined>;
   /** Gets the tool ready on this machine, and installs it if need be. */
   prepare(options: ToolOptions): Promise<PreparedTool>;
+}
+
+/** What flags and `patchbench.yaml` give an arm. What is missing stays as the arm has it. */
+export interface ArmSettings {
+  /** Already checked. */
+  args?: string[];
+  /** The paths of an `.aider.conf.yml` and an `.aider.model.settings.yml`. */
+  configFile?: string;
+  modelSettingsFile?: string;
+  /** Called only for an arm that can have an editor. */
+  editorModel(): Model | undefined;
+  /** The run's models, and the arguments that its flags set for them, which win over any file. */
+  models: readonly Model[];
+  fixedArguments: JsonObject;
+  readDocuments(paths: string[]): Tree;
+  logger: Logger;
 }
 
 export interface ToolOptions {
@@ -57,15 +77,15 @@ export interface RoundRecorder {
   /** The reply of the latest round, as far as it has come. */
   readonly text: string;
   /** Starts a round. */
-  ask(question: Question, shown: ShownFiles): Promise<WireResponse>;
+  ask(question: Question, shown: ShownFiles): Promise<ModelResponse>;
   /** Adds to the latest round, whose reply was cut off. Gives nothing where the reply cannot be continued. */
-  continueReply(question: Question): Promise<WireResponse | undefined>;
+  continueReply(question: Question): Promise<ModelResponse | undefined>;
   /** Notes what became of the latest round's reply. */
   settle(files: Tree, report?: AiderReport): void;
 }
 
 export interface Question {
-  request: WireRequest;
+  call: Call;
   signal: AbortSignal;
   /** Takes the host's paths out of the stored request. */
   redact?: (text: string) => string;

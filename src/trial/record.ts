@@ -1,19 +1,14 @@
 import { isDiskFull, messageOf, UserError, withoutPaths } from "../base/errors.js";
-import { EndpointError } from "../model/types.js";
-import { isBaseline, type Job } from "../schema/job.js";
+import { EndpointError, NoMoreReplies } from "../model/types.js";
+import type { Job } from "../schema/job.js";
 import type { Journal } from "../schema/journal.js";
 import type { Exchange, Failure, Recording } from "../schema/recording.js";
 import { applyChanges, changesBetween, type Tree } from "../schema/tree.js";
 import type { ScoringTools } from "../score/kinds/scorer.js";
-import type { AiderPool } from "../tools/aider/process/pool.js";
-import { preparedAider } from "../tools/aider/tool.js";
-import { rawTurn } from "../tools/raw/turn.js";
 import { type PreparedTool, ToolFailed, type Turn } from "../tools/tool.js";
 import { Recorder } from "./recorder.js";
-import { NoMoreReplies, recordedSource, type TrialSource } from "./source.js";
+import { recordedSource, type TrialSource } from "./source.js";
 import { takeSteps } from "./steps.js";
-
-export type { Journal };
 
 /** What a trial is run with. */
 export interface TrialContext extends ScoringTools {
@@ -74,16 +69,4 @@ function failureOf(error: unknown): Failure {
   if (error instanceof ToolFailed) return { source: "aider", message: error.message };
   if (error instanceof UserError || isDiskFull(error)) throw error;
   return { source: "patchbench", message: withoutPaths(messageOf(error)) };
-}
-
-/** @deprecated Use `recordTrial`. */
-export function record(
-  job: Job,
-  source: TrialSource,
-  context: ScoringTools & { pool?: AiderPool; signal: AbortSignal },
-  journal?: Journal,
-): Promise<Recording> {
-  const { pool } = context;
-  const tool = pool && !isBaseline(job.arm) ? preparedAider(pool) : { takeTurn: rawTurn, close: async () => {} };
-  return recordTrial(job, source, { ...context, tool, journal });
 }

@@ -1,6 +1,7 @@
 import { promptWasCut } from "../model/prompt-cut.js";
-import { PROTOCOL_BY_NAME } from "../model/protocols.js";
-import { EndpointError, type Reply, type WireResponse } from "../model/types.js";
+import { readReply } from "../model/protocols/read-reply.js";
+import { readRequest } from "../model/request.js";
+import { type ModelResponse, NoMoreReplies, type Reply } from "../model/types.js";
 import type { Blobs } from "../schema/blobs.js";
 import { type Job, type Model, modelFor } from "../schema/job.js";
 import type { AiderReport, Exchange, Round } from "../schema/recording.js";
@@ -8,7 +9,7 @@ import type { RequestContext } from "../schema/request-context.js";
 import type { Scenario } from "../schema/scenario.js";
 import { changesBetween, type Tree } from "../schema/tree.js";
 import type { Question, RoundRecorder, ShownFiles } from "../tools/tool.js";
-import { NoMoreReplies, type TrialSource } from "./source.js";
+import type { TrialSource } from "./source.js";
 
 /** How often a cut-off reply may be continued. Aider would go on for ever. */
 export const MOST_CONTINUATIONS = 3;
@@ -32,10 +33,10 @@ export class Recorder implements RoundRecorder {
     return this.rounds.at(-1);
   }
 
-  async ask(question: Question, { readOnly, documents, files, ...place }: ShownFiles): Promise<WireResponse> {
+  async ask(question: Question, { readOnly, documents, files, ...place }: ShownFiles): Promise<ModelResponse> {
     const earlier = this.rounds.filter((round) => round.try === place.try && round.step === place.step);
     this.#context = { ...place, files, round: earlier.length };
-    const response = await this.source(question.request, question.signal, this.#context);
+    const response = await this.source(question.call, question.signal, this.#context);
     const before = changesBetween(this.scenario.files, files);
     const round: Round = {
       ...place,
@@ -58,15 +59,15 @@ export class Recorder implements RoundRecorder {
     return response;
   }
 
-  async continueReply(question: Question): Promise<WireResponse | undefined> {
+  async continueReply(question: Question): Promise<ModelResponse | undefined> {
     const round = this.latest;
     if (!round || !this.#context) throw new Error("There is no reply to continue.");
     if (round.exchanges.length > MOST_CONTINUATIONS) return undefined;
-    let response: WireResponse;
+    let response: ModelResponse;
     try {
-      response = await this.source(question.request, question.signal, this.#context);
+      response = await this.source(question.call, question.signal, this.#context);
     } catch (error) {
-      if (error instanceof NoMoreReplies || (error instanceof EndpointError && /prefill/i.test(error.message))) return;
+      if (error instanceof NoMoreReplies) return undefined;
       throw error;
     }
     // The model is handed its words without the whitespace at their end, and writes that whitespace again.
@@ -82,17 +83,15 @@ export class Recorder implements RoundRecorder {
     round.aider = report;
   }
 
-  #addExchange(round: Round, { request, redact = String }: Question, response: WireResponse): void {
+  #addExchange(round: Round, { call, redact = String }: Question, response: ModelResponse): void {
     const { blobs } = this;
-    const protocol = PROTOCOL_BY_NAME[request.protocol];
-    const reply = protocol.readReply(response);
+    const reply = readReply(response);
     const cost = costOf(reply, modelFor(this.job, round.role));
-    const { body, ...facts } = response;
+    const { body, request = Buffer.from(JSON.stringify(call)), ...facts } = response;
     const exchange: Exchange = {
-      protocol: request.protocol,
-      request: blobs.put(redact(request.body.toString())),
-      response: blobs.put(body),
       ...facts,
+      request: blobs.put(redact(request.toString())),
+      response: blobs.put(body),
     };
     const index = this.rounds.reduce((sum, each) => sum + each.exchanges.length, 0);
     this.onExchange(exchange, index, cost);
@@ -103,7 +102,7 @@ export class Recorder implements RoundRecorder {
     round.reply = blobs.put(this.text);
     round.reasoning = this.#reasoning ? blobs.put(this.#reasoning) : undefined;
     round.finish = reply.finish;
-    round.promptCut ||= promptWasCut(protocol.readRequest(request.body), reply);
+    round.promptCut ||= response.promptCut ?? promptWasCut(readRequest(request), reply);
     round.servedModel = reply.servedModel ?? round.servedModel;
     round.tokens = {
       input: sumIfKnown(round.tokens.input, reply.tokens.input),

@@ -1,21 +1,23 @@
-import type { WireRequest, WireResponse } from "../model/types.js";
+import type { Call, ModelResponse } from "../model/types.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Exchange } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
 
-/** Answers one trial's requests, in order. It throws an EndpointError when it has no reply. */
-export type TrialSource = (request: WireRequest, signal: AbortSignal, moment: RequestContext) => Promise<WireResponse>;
+export { NoMoreReplies } from "../model/types.js";
 
-/** A source of recorded replies has none for this request. That ends the turn, with the files as they are. */
-export class NoMoreReplies extends Error {}
+/** Answers one trial's calls, in order. It throws an EndpointError when it fails, and NoMoreReplies when it has run out. */
+export type TrialSource = (call: Call, signal: AbortSignal, context: RequestContext) => Promise<ModelResponse>;
 
-/** Serves recorded responses byte for byte, then leaves further requests to `rest`. */
+/** Serves recorded responses byte for byte, then leaves further calls to `rest`. */
 export function recordedSource(exchanges: readonly Exchange[], blobs: Blobs, rest: TrialSource): TrialSource {
   const waiting = [...exchanges];
-  return async (request, signal, moment) => {
+  return async (call, signal, context) => {
     const exchange = waiting.shift();
-    if (!exchange) return rest(request, signal, moment);
-    const { status, contentType, ms, retries } = exchange;
-    return { status, contentType, ms, retries, body: blobs.get(exchange.response) };
+    if (!exchange) return rest(call, signal, context);
+    return { ...responseOf(exchange, blobs), request: blobs.get(exchange.request) };
   };
+}
+
+export function responseOf({ request: _, response, ...facts }: Exchange, blobs: Blobs): ModelResponse {
+  return { ...facts, body: blobs.get(response) };
 }

@@ -50,8 +50,9 @@ function firstTurn(
   files: Tree,
   { scenario }: ScoringTools,
 ): Omit<Turn, "message"> {
-  const { edit = [], planning = false } = prompt.steps[index] ?? {};
-  const documents = { ...prompt.documents, ...job.arm.documents };
+  const { edit = [], planning = false, withhold = [] } = prompt.steps[index] ?? {};
+  const shown = Object.entries(prompt.documents).filter(([path]) => !withhold.includes(path));
+  const documents = { ...Object.fromEntries(shown), ...job.arm.documents };
   // No turn has a history, so what earlier steps wrote is shown to the later ones.
   const written = prompt.steps.slice(0, index).flatMap((step) => step.edit.filter((path) => files[path]));
   const readOnly = [...new Set([...Object.keys(documents), ...scenario.read, ...written])].filter(

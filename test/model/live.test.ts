@@ -1,12 +1,50 @@
 import type { ServerResponse } from "node:http";
-import { connect } from "node:net";
 import { setImmediate as tick } from "node:timers/promises";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
-import { afterEach, describe, expect, test, vi } from "vitest";
-import { retryAfterMs, retryDelaysMs } from "../../src/model/backoff.js";
-import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
+import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { type AccessOverrides, readAccess } from "../../src/model/live/access.js";
+import { retryAfterMs, retryDelaysMs } from "../../src/model/live/backoff.js";
+import { checkEndpoint } from "../../src/model/live/check-endpoint.js";
+import { findEndpoint } from "../../src/model/live/endpoint.js";
+import { Litellm } from "../../src/model/live/litellm.js";
+import { type AskOptions, type LiveLimits, LiveModel } from "../../src/model/live/live-model.js";
+import { readReply } from "../../src/model/protocols/read-reply.js";
+import { type Call, NoMoreReplies } from "../../src/model/types.js";
+import { findAider } from "../../src/tools/aider/install.js";
+import { AIDER_ENV } from "../../src/tools/aider/process/surroundings.js";
 import { DUMMY_KEY, sendJson } from "../support/model-server.js";
-import { clientOf, delta, events, failureOf, listen, MODEL_IDS, replyOf, serve } from "./samples.js";
+import { WIRES } from "../support/providers/wires.js";
+import { delta, events, failureOf, listen, replyOf, serve } from "./samples.js";
+
+// Real litellm writes every request here. It is started once, and given no key and no address of its own.
+const litellm = new Litellm((await findAider()).python, { ...AIDER_ENV, PATH: process.env.PATH });
+afterAll(() => litellm.close());
+
+type Env = Record<string, string>;
+
+async function open(id: string, env: Env, options: LiveLimits & AccessOverrides = {}): Promise<LiveModel> {
+  const description = await litellm.describe(id);
+  if ("known" in description) throw new Error(`litellm does not know ${id}.`);
+  const access = { ...readAccess(id, description.provider, options, env), ownKeyVariable: "keyVariable" in options };
+  return new LiveModel(description.id, await findEndpoint(id, description, access, litellm), litellm, options);
+}
+
+/** Asks a live model, and retries twice without waiting. */
+function clientOf(id: string, env: Env, options: LiveLimits & AccessOverrides & Partial<AskOptions> = {}) {
+  const opened = open(id, env, options);
+  return async ({ signal = new AbortController().signal, call = {} as Partial<Call> } = {}) => {
+    const whole = { model: id, messages: [{ role: "user", content: "Hello" }], stream: true, ...call } as Call;
+    const response = await (await opened).ask(whole, { retryDelaysMs: [0, 0], ...options, signal });
+    return { ...response, reply: readReply(response) };
+  };
+}
+
+async function check(id: string, env: Env, endpoint?: string): Promise<void> {
+  await checkEndpoint((await open(id, env, { endpoint })).endpoint);
+}
+
+const MODEL_IDS = ["openai/m", "ollama_chat/m", "anthropic/m"];
+const OTHER_PROTOCOLS = ["gemini/gemini-2.5-pro", "gpt-5-codex"];
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -22,11 +60,63 @@ describe("a sound server", () => {
     ["openrouter/v/m", "authorization", `Bearer ${DUMMY_KEY}`],
     ["anthropic/m", "x-api-key", DUMMY_KEY],
     ["ollama_chat/m", "authorization", undefined],
-  ])("%s is sent the exact bytes, and its own key", async (id, header, value) => {
+    ["gemini/gemini-2.5-pro", "x-goog-api-key", DUMMY_KEY],
+  ])("%s is sent its own key", async (id, header, value) => {
     const server = await serve(() => "Hi");
-    const { sent, reply, retries } = await clientOf(id, server.env)();
+    const { reply, retries } = await clientOf(id, server.env)();
     expect([reply.text, retries]).toEqual(["Hi", 0]);
-    expect(server.requests.map(({ body, headers }) => [body, headers[header]])).toEqual([[sent, value]]);
+    expect(server.requests.map(({ headers }) => headers[header])).toEqual([value]);
+  });
+
+  test("a local server with no key is sent none", async () => {
+    const server = await serve(() => "Hi");
+    await clientOf("openai/m", {}, { endpoint: `${server.url}/v1` })();
+    expect(server.requests[0]?.headers.authorization).toBeUndefined();
+  });
+
+  describe.each([...MODEL_IDS, "ollama/m", ...OTHER_PROTOCOLS])("%s", (id) => {
+    test.each([true, false])("a reply keeps its text, its ending and its tokens (stream: %s)", async (stream) => {
+      const replies = [replyOf({ text: "é\n😀 " }), replyOf({ text: "cut", finish: "length" })];
+      const server = await serve((_, { index }) => replies[index] ?? "");
+      const ask = clientOf(id, server.env);
+      for (const { text, finish, tokens } of replies) {
+        expect((await ask({ call: { stream } })).reply).toMatchObject({ text, finish, tokens });
+      }
+    });
+
+    test("a stream that ends before its last event is no reply", async () => {
+      const server = await serve((chat, { protocol }) => (response) => {
+        const body = String(WIRES.find(({ name }) => name === protocol)?.write(chat, replyOf()).body);
+        response.end(body.slice(0, body.indexOf("\n", body.indexOf('"done"')) + 1));
+      });
+      expect((await failureOf(clientOf(id, server.env)())).message).toContain("ended before the reply did");
+    });
+  });
+
+  test("a call cannot choose the server, the key or litellm's behaviour", async () => {
+    const server = await serve(() => "Hi");
+    const other = await serve(() => "Other");
+    const call = {
+      api_base: `${other.url}/v1`,
+      model: "anthropic/x",
+      mock_response: "No",
+      extra_headers: { authorization: "x" },
+    };
+    const { reply } = await clientOf("openai/m", server.env, { settings: { base_url: other.url } })({ call });
+    expect([reply.text, other.requests, server.requests[0]?.headers.authorization]).toEqual([
+      "Hi",
+      [],
+      `Bearer ${DUMMY_KEY}`,
+    ]);
+  });
+
+  test("a refused continuation leaves the reply cut off, and is no failure", async () => {
+    const server = await serve(() => refuse(400, "This model does not support assistant message prefill."));
+    const messages = [
+      { role: "user", content: "Hello" },
+      { role: "assistant", content: "Hi", prefix: true },
+    ];
+    await expect(clientOf("anthropic/m", server.env)({ call: { messages } })).rejects.toThrow(NoMoreReplies);
   });
 
   test.each([
@@ -49,37 +139,69 @@ describe("a sound server", () => {
     expect((await clientOf("openai/m", server.env)()).reply.finish).toBe("context");
     expect(server.requests).toHaveLength(1);
   });
+});
 
-  test("a server that ignores `stream` is passed on as the stream that was asked for", async () => {
-    const server = await serve(
-      () => (response) => sendJson(response, 200, { choices: [{ message: { content: "Hi" } }] }),
-    );
-    expect(await clientOf("openai/m", server.env)()).toMatchObject({
-      contentType: "text/event-stream",
-      reply: { text: "Hi" },
+describe("what a request gains", () => {
+  test("token counts are asked for, and a server that refuses that is asked once", async () => {
+    const server = await serve((_, { body }) => (body.includes("stream_options") ? refuse(422, "Extra input") : "Hi"));
+    const ask = clientOf("openai/m", server.env, { retryDelaysMs: [] });
+    expect([(await ask()).retries, (await ask()).retries]).toEqual([0, 0]);
+    expect(server.requests.map(({ body }) => body.includes("include_usage"))).toEqual([true, false, false]);
+  });
+
+  test.each([
+    [9000, false, 32_768],
+    [40_000, false, 49_152],
+    [9000, true, 9000],
+  ])(
+    "Ollama may cut nothing, and a context of %i (the user's: %s) is sent as %i",
+    async (asked, fixedContext, num_ctx) => {
+      const server = await serve(() => "Hi");
+      const { sent } = await clientOf("ollama_chat/m", server.env, { fixedContext })({ call: { num_ctx: asked } });
+      expect(sent).toEqual({ stream: true, num_ctx, truncate: false, shift: false });
+      expect(JSON.parse(String(server.requests[0]?.body))).toMatchObject({
+        options: { num_ctx },
+        truncate: false,
+        shift: false,
+      });
+    },
+  );
+
+  test("a call that Aider did not make gets Aider's settings for the model, under the run's", async () => {
+    const server = await serve(() => "Hi");
+    const own = { args: [], config: {}, modelSettings: [] };
+    const sentTo = async (id: string, options: Partial<AskOptions> = {}) =>
+      (await clientOf(id, server.env, { own, ...options })()).sent;
+    expect(await sentTo("openai/qwq-32b")).toEqual({ stream: true, temperature: 0.6, top_p: 0.95 });
+    expect(await sentTo("openai/qwq-32b", { settings: { temperature: null, seed: 4 } })).toEqual({
+      stream: true,
+      seed: 4,
+      top_p: 0.95,
+    });
+    expect(await sentTo("sonnet", { own: { ...own, config: { "thinking-tokens": "2k" } } })).toEqual({
+      stream: true,
+      max_tokens: 64_000,
+      thinking: { type: "enabled", budget_tokens: 2048 },
+    });
+    expect(await sentTo("sonnet")).toEqual({ stream: true, max_tokens: 64_000, temperature: 0 });
+    expect(await sentTo("gpt-5", { own: { ...own, args: ["--reasoning-effort=low"] } })).toEqual({
+      stream: true,
+      reasoning_effort: "low",
     });
   });
 });
 
-describe("usage", () => {
-  const body = Buffer.from('{"model": "m", "messages": [{"role": "user", "content": "é}"}], "stream": true}');
-
-  test("it is asked for with every other byte kept", async () => {
-    const server = await serve(() => "Hi");
-    await clientOf("openai/m", server.env)({ body });
-    expect(server.requests[0]?.body.toString()).toBe(
-      `${body.subarray(0, -1)},"stream_options":{"include_usage":true}}`,
-    );
-  });
-
-  test("a server that refuses the field gets the untouched request from then on", async () => {
-    const server = await serve((_, request) =>
-      request.body.includes("stream_options") ? refuse(422, "Extra input") : "Hi",
-    );
-    const ask = clientOf("openai/m", server.env, { retryDelaysMs: [] });
-    expect([(await ask({ body })).retries, (await ask({ body })).retries]).toEqual([0, 0]);
-    expect(server.requests.map((request) => request.body.equals(body))).toEqual([false, true, true]);
-    expect((await ask()).reply.text).toBe("Hi");
+describe("a local server's context", () => {
+  test.each([
+    ["llama.cpp", { "/props": { default_generation_settings: { n_ctx: 512 } } }],
+    ["vLLM", { "/v1/models": { data: [{ id: "m", max_model_len: 512 }] } }],
+    ["LM Studio", { "/api/v0/models": { data: [{ id: "m", loaded_context_length: 512 }] } }],
+    ["Ollama", { "/api/ps": { models: [{ name: "m:latest", context_length: 512 }] } }],
+  ])("each prompt is held against what %s says, though it counts no tokens", async (_, pages) => {
+    const server = await serve(() => ({ text: "Hi", tokens: { input: null, output: null } }), { pages });
+    const ask = clientOf("openai/m", server.env);
+    const long = await ask({ call: { messages: [{ role: "user", content: "word ".repeat(600) }] } });
+    expect([long.promptCut, (await ask()).promptCut]).toEqual([true, undefined]);
   });
 });
 
@@ -107,17 +229,24 @@ describe.each(MODEL_IDS)("faults of %s", (id) => {
 
   test("a server that never stops talking is cut off", async () => {
     const server = await serve((chat, { protocol }) => (response) => {
-      const { body } = PROTOCOL_BY_NAME[protocol].writeReply(chat, replyOf({ text: "word 😀".repeat(500) }));
-      const piece = `${body
-        .toString()
+      const { body } =
+        WIRES.find(({ name }) => name === protocol)?.write(chat, replyOf({ text: "word 😀".repeat(500) })) ?? {};
+      const piece = `${String(body)
         .split("\n")
         .find((line) => line.includes("word"))}\n\n`;
       const talk = () => response.write(piece, (error) => error || setImmediate(talk));
       talk();
     });
-    const { reply } = await clientOf(id, server.env)();
+    const { reply } = await clientOf(id, server.env, { settings: { max_tokens: 100 } })();
     expect([reply.finish, reply.text.length, reply.text.isWellFormed()]).toEqual(["length", 65_536, true]);
     expect(server.requests).toHaveLength(1);
+  });
+
+  test("an empty reply is the server's fault if it took no tokens, and the model's if it took one", async () => {
+    const server = await serve((_, { index }) => ({ tokens: { input: 9, output: index < 3 ? 0 : 1 } }));
+    const ask = clientOf(id, server.env);
+    expect(await failureOf(ask())).toMatchObject({ lasting: false, message: expect.stringContaining("no tokens") });
+    expect((await ask()).reply).toMatchObject({ text: "", finish: "stop" });
   });
 });
 
@@ -127,6 +256,9 @@ describe("failures that last", () => {
     [403, "Forbidden", "check OPENAI_API_KEY"],
     [402, "Payment required", "Add credit"],
     [429, "insufficient_quota", "Add credit"],
+    [429, "Rate limit reached on tokens per day (TPD): Limit 100000", "quota is renewed"],
+    [429, "Rate limit exceeded: free-models-per-day", "quota is renewed"],
+    [400, "You have reached your specified API usage limits", "quota is renewed"],
     [404, "The model `m` does not exist", `Check the model's name, "m"`],
     [404, "Not Found", "ends in /v1"],
     [400, "Unsupported value: 'temperature' does not support 0.2 with this model", "--temperature none"],
@@ -138,8 +270,23 @@ describe("failures that last", () => {
     expect(server.requests).toHaveLength(1);
   });
 
-  test("a flagged prompt fails its own trial only", async () => {
-    const server = await serve(() => refuse(403, "Your input was flagged"));
+  test.each([
+    ["PerDay", true],
+    ["PerMinute", false],
+  ])("Google's quota %s lasts: %s", async (span, lasting) => {
+    const details = [{ violations: [{ quotaId: `GenerateRequests${span}PerProjectPerModel` }] }];
+    const error = { code: 429, message: "You exceeded your current quota.", details };
+    const server = await serve(() => (response) => sendJson(response, 429, { error }));
+    expect((await failureOf(clientOf("gemini/gemini-2.5-pro", server.env)())).lasting).toBe(lasting);
+  });
+
+  test.each([
+    [403, "Your input was flagged"],
+    [504, "Gateway timeout"],
+    [500, "CUDA error: out of memory"],
+    [400, "'max_tokens' or 'max_completion_tokens' is too large: 8192"],
+  ])("%i %s fails its own trial only", async (status, message) => {
+    const server = await serve(() => refuse(status, message));
     expect((await failureOf(clientOf("openrouter/v/m", server.env)())).lasting).toBe(false);
   });
 
@@ -173,6 +320,18 @@ describe("limits", () => {
   test("endless bytes that hold no reply end at the limit of size", async () => {
     const server = await serve(() => (response) => response.write(Buffer.alloc(2 ** 21, "x")));
     expect((await failureOf(clientOf("openai/m", server.env, { maxBytes: 2 ** 20 })())).message).toContain("1 MiB");
+  });
+
+  test.each([
+    ["openai/m", events(delta("word ".repeat(2000)))],
+    ["gemini/gemini-2.5-pro", events({ candidates: [{ content: { parts: [{ text: "word ".repeat(2000) }] } }] })],
+  ])("with no limit on tokens, an endless reply of %s is cut off all the same", async (id, piece) => {
+    const server = await serve(() => (response) => {
+      const talk = () => response.write(piece, (error) => error || setImmediate(talk));
+      talk();
+    });
+    const { reply } = await clientOf(id, server.env, { maxBytes: 2 ** 20 })();
+    expect([reply.finish, reply.text.length]).toEqual(["length", 262_144]);
   });
 
   test("a stream that Ollama drops because the model loops was cut off, and any other was lost", async () => {
@@ -270,6 +429,14 @@ describe("secrets", () => {
     );
   });
 
+  test.each([401, 404, 500])("no token of the address's path or query is in the message for %i", async (status) => {
+    const { port } = await listen((request, response) => refuse(status, `No route ${request.url}`)(response));
+    const endpoint = `http://tok-user@127.0.0.1:${port}/tok-path/abc/v1?s=tok-query&tok-bare`;
+    const { message } = await failureOf(clientOf("openai/m", {}, { endpoint })());
+    expect(message).toContain(`http://127.0.0.1:${port}/[redacted]/[redacted]/v1 answered ${status}`);
+    expect(message).not.toContain("tok-");
+  });
+
   test("a redirect is not followed", async () => {
     const other = await serve(() => "Hi");
     const server = await serve(
@@ -280,18 +447,108 @@ describe("secrets", () => {
   });
 });
 
-test("a remote host is reached through the HTTP proxy, and loopback never is", async () => {
+test("plain http goes to the proxy without CONNECT, and loopback never does", async () => {
   const server = await serve(() => "Hi");
-  const tunnels: unknown[] = [];
-  const proxy = await listen(() => {});
-  proxy.server.on("connect", (request, socket) => {
-    tunnels.push(request.url);
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    socket.pipe(connect(Number(new URL(server.url).port), "127.0.0.1").on("error", () => {})).pipe(socket);
+  const asked: unknown[] = [];
+  const proxy = await listen((request, response) => {
+    asked.push(request.url);
+    response.end(STREAM);
   });
   for (const name of ["http_proxy", "https_proxy"]) vi.stubEnv(name, proxy.url);
   vi.stubEnv("no_proxy", "other.invalid");
   await clientOf("openai/m", server.env)();
   await clientOf("openai/m", server.env, { endpoint: "http://model.invalid/v1" })();
-  expect([tunnels, server.requests.length]).toEqual([["model.invalid:80"], 2]);
+  expect([asked, server.requests.length]).toEqual([["http://model.invalid/v1/chat/completions"], 1]);
+});
+
+describe("opening a model, which sends nothing", () => {
+  test("a missing key is named, unless the server is local and no variable was chosen", async () => {
+    await expect(open("sonnet", {})).rejects.toThrow(
+      "needs a key for https://api.anthropic.com. Set ANTHROPIC_API_KEY.",
+    );
+    const local = { endpoint: (await serve(() => "")).url };
+    expect((await open("sonnet", {}, local)).endpoint).toMatchObject({ local: true, modelName: "claude-sonnet-4-5" });
+    await expect(open("sonnet", {}, { ...local, keyVariable: "MINE" })).rejects.toThrow("Set MINE.");
+  });
+
+  test("LM Studio with no address is not looked for at OpenAI", async () => {
+    await expect(open("lm_studio/m", { LM_STUDIO_API_KEY: "k" })).rejects.toThrow("Set LM_STUDIO_API_BASE.");
+  });
+
+  test("a provider that needs another package says how to install it", async () => {
+    const opened = open(
+      "bedrock/anthropic.claude-3-haiku-20240307-v1:0",
+      {},
+      { endpoint: (await serve(() => "")).url },
+    );
+    await expect(opened).rejects.toThrow("-m pip install boto3");
+  });
+});
+
+/** Checks a server that answers these paths, and 404 to the rest. */
+async function checkRoutes(id: string, routes: Record<string, [number, unknown]>, path = "/v1") {
+  const { url } = await listen((request, response) =>
+    sendJson(response, ...(routes[request.url ?? ""] ?? [404, "Not Found"])),
+  );
+  return check(id, { OPENAI_API_KEY: DUMMY_KEY, OPENROUTER_API_KEY: DUMMY_KEY }, url + path);
+}
+
+describe.each(["openai", "ollama_chat", "anthropic", "openrouter"])("the check of %s before a run", (prefix) => {
+  test("a known model passes without a chat, and a mistyped one gets the near name", async () => {
+    const server = await serve(() => "", { models: ["coder:7b", "other"] });
+    await check(`${prefix}/coder:7b`, server.env);
+    expect((await failureOf(check(`${prefix}/codr:7b`, server.env))).message).toContain(
+      'no model "codr:7b". Did you mean coder:7b?',
+    );
+    expect(server.requests).toEqual([]);
+  });
+
+  test("a server that takes any name passes, until it is down", async () => {
+    const server = await serve(() => "");
+    await check(`${prefix}/scripte`, server.env);
+    await server.close();
+    expect(await failureOf(check(`${prefix}/m`, server.env))).toMatchObject({
+      lasting: true,
+      message: expect.stringMatching(/^Cannot reach .* Start the server, or correct \w+_API_BASE/),
+    });
+  });
+});
+
+test("Ollama's missing model comes with what it has and the command that fetches it", async () => {
+  const { env } = await serve(() => "", { models: ["coder:32b-instruct", "tiny:latest"] });
+  await check("ollama_chat/tiny", env);
+  expect((await failureOf(check("ollama_chat/coder", env))).message).toContain("Did you mean coder:32b-instruct?");
+  expect((await failureOf(check("ollama_chat/mistral", env))).message).toContain(
+    "It has coder:32b-instruct, tiny:latest. To fetch it: ollama pull mistral",
+  );
+});
+
+const REFUSED: [number, unknown] = [401, { error: { message: `Bad key ${DUMMY_KEY}` } }];
+
+test.each<[string, string, Parameters<typeof checkRoutes>[1]]>([
+  ["OpenAI", "openai/m", { "/v1/models": REFUSED, "/v1/chat/completions": REFUSED }],
+  ["llama.cpp", "openai/m", { "/v1/models": [200, { data: [{ id: "x", owned_by: "llamacpp" }] }], "/props": REFUSED }],
+  ["OpenRouter", "openrouter/m", { "/v1/models": [200, { data: [{ id: "m" }] }], "/v1/key": REFUSED }],
+])("a key that %s refuses is found", async (_, id, routes) => {
+  expect((await failureOf(checkRoutes(id, routes))).message).toMatch(
+    /\[redacted\]\. The key was refused: check \w+_KEY/,
+  );
+});
+
+test.each<[string, Parameters<typeof checkRoutes>[1]]>([
+  ["has no list", {}],
+  ["has a broken list", { "/v1/models": [200, "hello"] }],
+  ["is still loading", { "/v1/models": [503, { error: "Loading model" }] }],
+  [
+    "lets the key chat but not list",
+    { "/v1/models": REFUSED, "/v1/chat/completions": [400, { error: "No messages" }] },
+  ],
+  ["knows an alias", { "/v1/models": [200, { data: [{ id: "m-1" }] }], "/v1/models/m": [200, { id: "m-1" }] }],
+])("a server that %s passes", async (_, routes) => {
+  await expect(checkRoutes("openai/m", routes)).resolves.toBeUndefined();
+});
+
+test("an address without its /v1 is mended in the message", async () => {
+  const failure = await failureOf(checkRoutes("openai/m", { "/v1/models": [200, { data: [] }] }, ""));
+  expect(failure.message).toMatch(/Set the endpoint of openai\/m to http:.*\/v1\.$/);
 });

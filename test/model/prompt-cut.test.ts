@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { promptWasCut } from "../../src/model/prompt-cut.js";
+import { overflowed, promptWasCut } from "../../src/model/prompt-cut.js";
 import type { Chat } from "../../src/model/types.js";
 import { replyOf } from "./samples.js";
 
@@ -40,4 +40,14 @@ test("a gateway's estimate of a quarter of the characters is no cut", () => {
 
 test("earlier reasoning that a template leaves out is no cut", () => {
   expect(cut("", 200, { messages: [{ role: "assistant", content: `<think>${PROSE}</think>Done.` }] })).toBe(false);
+});
+
+test.each([
+  ["is well past it, whatever the server counted", 5000, null, 1, true],
+  ["and its reply are past it together", 3900, 3900, 400, true],
+  ["is near it, and was counted short", 3800, 3000, 10, true],
+  ["is near it, and was counted whole", 3800, 3900, 10, false],
+  ["is far below it", 1000, 850, 10, false],
+])("in a context of 4,096, a prompt that %s", (_, estimate, input, output, cut) => {
+  expect(overflowed(4096, estimate, { input, output })).toBe(cut);
 });

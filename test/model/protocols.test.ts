@@ -1,28 +1,31 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
-import type { Message, Protocol } from "../../src/model/types.js";
-import type { Model } from "../../src/schema/job.js";
-import { delta, events, modelOf, replyOf } from "./samples.js";
+import { endingOf } from "../../src/model/protocols/others.js";
+import { readReply } from "../../src/model/protocols/read-reply.js";
+import { inShapeAskedFor, writeRefusal, writeReply } from "../../src/model/protocols/write-reply.js";
+import { readRequest } from "../../src/model/request.js";
+import { settingsIn } from "../../src/model/sent-settings.js";
+import type { Chat, Message, Reply } from "../../src/model/types.js";
+import { PROTOCOLS, type ProtocolName } from "../../src/schema/recording.js";
+import { WIRES } from "../support/providers/wires.js";
+import { delta, events, replyOf } from "./samples.js";
 
-const { openai, ollama, anthropic } = PROTOCOL_BY_NAME;
 const MESSAGES: Message[] = [
   { role: "system", content: "Be brief." },
   { role: "user", content: "Hello" },
 ];
+const chat = { model: "m", messages: MESSAGES, stream: true };
 
-function read(protocol: Protocol, body: unknown, status = 200) {
-  const text = typeof body === "string" ? body : JSON.stringify(body);
-  return protocol.readReply({ status, contentType: "text/plain", body: Buffer.from(text) });
+function read(protocol: ProtocolName, body: unknown, status = 200) {
+  const text = typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body);
+  return readReply({ protocol, status, contentType: "text/plain", body: Buffer.from(text) });
 }
 
-function written(protocol: Protocol, id: string, changes: Partial<Model> = {}) {
-  return JSON.parse(protocol.writeRequest(modelOf(id, changes), 42, MESSAGES).toString());
+function written(protocol: ProtocolName, asked: Chat, reply: Reply): Buffer {
+  return Buffer.from(WIRES.find(({ name }) => name === protocol)?.write(asked, reply).body ?? "");
 }
 
-describe.each(Object.values(PROTOCOL_BY_NAME))("$name", (protocol) => {
-  const chat = { model: "m", messages: MESSAGES, stream: true };
-
+describe.each(PROTOCOLS)("%s", (protocol) => {
   test("any reply reads back as it was written, streamed or not", () => {
     const odd = fc.constantFrom("<think>", "</think>", "\r\n", "\u2028", "\u0085", "\ud83d", "data: [DONE]\n\n");
     const text = fc.array(fc.oneof(fc.string({ unit: "binary" }), odd)).map((parts) => parts.join(""));
@@ -30,19 +33,19 @@ describe.each(Object.values(PROTOCOL_BY_NAME))("$name", (protocol) => {
     const replies = fc.record({ text, reasoning: text, finish: fc.constantFrom("stop", "length"), tokens });
     fc.assert(
       fc.property(replies, fc.boolean(), (parts, stream) => {
-        const response = protocol.writeReply({ ...chat, stream }, replyOf(parts));
-        expect(protocol.readReply(response)).toEqual(replyOf(parts));
-        expect(response.body.toString()).not.toMatch(/[\u0085\u2028\u2029]/);
+        const body = written(protocol, { ...chat, stream }, replyOf(parts));
+        expect(read(protocol, body)).toEqual(replyOf(parts));
+        expect(body.toString()).not.toMatch(/[\u0085\u2028\u2029]/);
       }),
     );
   });
 
   test("a stream torn at any byte is refused, or already holds the whole text", () => {
-    const { body } = protocol.writeReply(chat, replyOf({ text: "one <think> two é" }));
+    const body = written(protocol, chat, replyOf({ text: "one <think> two é" }));
     const texts = new Set<string>();
     for (let end = 0; end <= body.length; end++) {
       try {
-        texts.add(protocol.readReply({ status: 200, contentType: "", body: body.subarray(0, end) }).text);
+        texts.add(read(protocol, body.subarray(0, end)).text);
       } catch {
         texts.add("refused");
       }
@@ -50,16 +53,12 @@ describe.each(Object.values(PROTOCOL_BY_NAME))("$name", (protocol) => {
     expect([...texts]).toEqual(["refused", "one <think> two é"]);
   });
 
-  test("a refused long prompt is a reply that finishes context, and no other refusal is", () => {
-    const response = protocol.writeReply(chat, replyOf({ finish: "context" }));
-    expect(response.status).toBe(400);
-    expect(protocol.readReply(response)).toMatchObject({ finish: "context", text: "" });
-    expect(() => protocol.readReply(protocol.writeRefusal("No."))).toThrow("No.");
-  });
-
-  test("its request reads back with the messages and the limit", () => {
-    const body = protocol.writeRequest(modelOf("openrouter/vendor/m"), 1, MESSAGES);
-    expect(protocol.readRequest(body)).toMatchObject({ ...chat, model: "vendor/m", maxTokens: 100 });
+  test("Aider gets the same bytes, unless the server ignored `stream`", () => {
+    const body = written(protocol, chat, replyOf());
+    const response = { protocol, status: 200, contentType: "", body };
+    expect(inShapeAskedFor(chat, response)).toBe(response);
+    const whole = inShapeAskedFor({ ...chat, stream: false }, response);
+    expect([whole.contentType, readReply(whole)]).toEqual(["application/json", replyOf()]);
   });
 
   test.each(["", "<html>Sign in</html>", "{}", "[]", "null", '"text"', "data: {\n\n", "data: [DONE]\n\n"])(
@@ -69,50 +68,15 @@ describe.each(Object.values(PROTOCOL_BY_NAME))("$name", (protocol) => {
 });
 
 describe("requests", () => {
-  test("OpenAI's streams, asks for usage and carries the parameters", () => {
-    expect(written(openai, "openai/m", { params: { top_p: 0.9, extra_body: { top_k: 5 } } })).toEqual({
-      model: "m",
-      messages: MESSAGES,
-      temperature: 0.2,
-      seed: 42,
-      max_tokens: 100,
-      stream: true,
-      stream_options: { include_usage: true },
-      top_p: 0.9,
-      top_k: 5,
+  test("the settings of a request are its fields without the prompt, whatever the protocol", () => {
+    expect(settingsIn({ model: "m", prompt: "Hi", shift: false, options: { num_ctx: 9 } })).toEqual({
+      shift: false,
+      num_ctx: 9,
     });
+    expect(settingsIn({ contents: [], generationConfig: { temperature: 0 } })).toEqual({ temperature: 0 });
   });
 
-  test("a null leaves a field out, and OpenAI's reasoning models get the limit under its new name", () => {
-    const request = written(openai, "openai/o3-mini", { temperature: null, params: { seed: null, stream: false } });
-    expect(request).toEqual({ model: "o3-mini", messages: MESSAGES, max_completion_tokens: 100, stream: false });
-  });
-
-  test("Ollama's sets the context, and sorts the parameters as litellm does", () => {
-    const params = { top_k: 5, keep_alive: "1h", reasoning_effort: "low", frequency_penalty: 1.1 };
-    expect(written(ollama, "ollama_chat/m:7b", { params })).toEqual({
-      model: "m:7b",
-      messages: MESSAGES,
-      stream: true,
-      keep_alive: "1h",
-      think: true,
-      options: { temperature: 0.2, seed: 42, num_predict: 100, num_ctx: 4096, top_k: 5, repeat_penalty: 1.1 },
-    });
-  });
-
-  test("Anthropic's has the system text apart, and no seed", () => {
-    expect(written(anthropic, "anthropic/m", { params: { stop: "END", seed: 3 } })).toEqual({
-      model: "m",
-      system: "Be brief.",
-      messages: MESSAGES.slice(1),
-      temperature: 0.2,
-      max_tokens: 100,
-      stop_sequences: ["END"],
-      stream: true,
-    });
-  });
-
-  test("content in parts is read as its text, and only Ollama streams unasked", () => {
+  test("content in parts is read as its text", () => {
     const content = [{ type: "text", text: "Hel" }, { type: "image" }, { type: "text", text: "lo" }];
     const request = {
       model: "m",
@@ -120,8 +84,7 @@ describe("requests", () => {
       messages: [{ role: "user", content }],
     };
     const body = Buffer.from(JSON.stringify(request));
-    expect(anthropic.readRequest(body)).toEqual({ model: "m", messages: MESSAGES, stream: false });
-    expect(ollama.readRequest(body).stream).toBe(true);
+    expect(readRequest(body)).toEqual({ model: "m", messages: MESSAGES, stream: false });
   });
 });
 
@@ -130,7 +93,7 @@ describe("responses", () => {
     const usage = { prompt_tokens: 9, completion_tokens: 2, cost: 0.25 };
     const thought = { model: "v/m", choices: [{ delta: { content: null, reasoning: "Hm." } }], usage: null };
     const stream = `\ufeff: PROCESSING\n\n${events(thought, delta("Hi", "stop"), { choices: null, usage }, "[DONE]")}`;
-    expect(read(openai, stream.replaceAll("\n", "\r\n"))).toEqual(
+    expect(read("openai", stream.replaceAll("\n", "\r\n"))).toEqual(
       replyOf({ text: "Hi", reasoning: "Hm.", tokens: { input: 9, output: 2 }, cost: 0.25, servedModel: "v/m" }),
     );
   });
@@ -140,7 +103,7 @@ describe("responses", () => {
       { index: 1, message: { content: "other" }, finish_reason: "stop" },
       { index: 0, message: { content: null }, finish_reason: "length" },
     ];
-    expect(read(openai, { choices })).toMatchObject({
+    expect(read("openai", { choices })).toMatchObject({
       text: "",
       finish: "length",
       tokens: { input: null, output: null },
@@ -152,7 +115,7 @@ describe("responses", () => {
     [100, 800, 900],
   ])("OpenAI's %i prompt tokens with %i cached are %i", (prompt_tokens, cached_tokens, input) => {
     const usage = { prompt_tokens, prompt_tokens_details: { cached_tokens } };
-    expect(read(openai, events(delta("Hi", "stop"), { usage })).tokens.input).toBe(input);
+    expect(read("openai", events(delta("Hi", "stop"), { usage })).tokens.input).toBe(input);
   });
 
   test.each([
@@ -172,26 +135,26 @@ describe("responses", () => {
       { type: "content_block_delta", delta: { type: "signature_delta", signature: "x" } },
       { type: "message_delta", delta: { stop_reason: "end_turn" }, usage: { ...last, output_tokens: 20 } },
     );
-    expect(read(anthropic, stream).tokens).toEqual({ input, output: 20 });
+    expect(read("anthropic", stream).tokens).toEqual({ input, output: 20 });
   });
 
   test("Anthropic's reply that fills the context was cut off", () => {
     const message = { content: [{ type: "text", text: "Hi" }], stop_reason: "model_context_window_exceeded" };
-    expect(read(anthropic, message)).toMatchObject({ text: "Hi", finish: "length" });
+    expect(read("anthropic", message)).toMatchObject({ text: "Hi", finish: "length" });
   });
 
-  test.each([
-    [openai, events(delta("Hi"), { error: { code: 502, message: "Gone" }, ...delta("", "error") }, "[DONE]"), "Gone"],
-    [openai, events(delta("Hi"), delta("", "error"), "[DONE]"), 'finished with "error"'],
-    [openai, events(delta("Hi"), delta("", "content_filter"), "[DONE]"), "content filter"],
-    [openai, `${events(delta("Hi"))}error: Slot lost\n\n${events("[DONE]")}`, "Slot lost"],
-    [ollama, '{"message":{"content":"Hi"},"done":false}\n{"error":"Runner died"}\n', "Runner died"],
+  test.each<[ProtocolName, string, string]>([
+    ["openai", events(delta("Hi"), { error: { code: 502, message: "Gone" }, ...delta("", "error") }, "[DONE]"), "Gone"],
+    ["openai", events(delta("Hi"), delta("", "error"), "[DONE]"), 'finished with "error"'],
+    ["openai", events(delta("Hi"), delta("", "content_filter"), "[DONE]"), "content filter"],
+    ["openai", `${events(delta("Hi"))}error: Slot lost\n\n${events("[DONE]")}`, "Slot lost"],
+    ["ollama", '{"message":{"content":"Hi"},"done":false}\n{"error":"Runner died"}\n', "Runner died"],
     [
-      anthropic,
+      "anthropic",
       `event: error\n${events({ error: { type: "overloaded_error", message: "Overloaded" } })}`,
       "Overloaded",
     ],
-    [anthropic, events({ type: "message_delta", delta: { stop_reason: "refusal" } }), "content filter"],
+    ["anthropic", events({ type: "message_delta", delta: { stop_reason: "refusal" } }), "content filter"],
   ])("an error in mid-stream is thrown (%#)", (protocol, body, message) => {
     expect(() => read(protocol, body)).toThrow(message);
   });
@@ -202,9 +165,43 @@ describe("responses", () => {
     "prompt is too long: 210000 tokens > 200000 maximum",
     "input length and `max_tokens` exceed context limit: 198000 + 8192 > 200000",
     "The input token count (2000000) exceeds the maximum number of tokens allowed",
+    "Cannot truncate prompt with n_keep (5122) >= n_ctx (4096)",
+    "Context size has been exceeded.",
+    "This model's maximum context length is 4096 tokens. However, your request has 5000 input tokens.",
   ])("%j finishes context, unless it comes with a rate limit", (message) => {
-    expect(read(openai, { error: { message } }, 400).finish).toBe("context");
-    expect(read(openai, events({ error: { message } })).finish).toBe("context");
-    expect(() => read(openai, { error: { message } }, 429)).toThrow(message);
+    expect(read("openai", { error: { message } }, 400).finish).toBe("context");
+    expect(read("openai", events({ error: { message } })).finish).toBe("context");
+    expect(() => read("openai", { error: { message } }, 429)).toThrow(message);
+  });
+});
+
+test("a long prompt's refusal that patchbench writes reads back as one, and no other refusal does", () => {
+  expect(readReply(writeReply(chat, replyOf({ finish: "context" })))).toMatchObject({ finish: "context", text: "" });
+  expect(() => readReply(writeRefusal("No."))).toThrow("No.");
+});
+
+test.each([
+  "'max_tokens' or 'max_completion_tokens' is too large: 8192. This model's maximum context length is 4096 tokens and your request has 90 input tokens (8192 > 4096 - 90).",
+  "This model's maximum context length is 4096 tokens. However, you requested 8282 tokens (90 in the messages, 8192 in the completion).",
+])("a limit on the reply that does not fit is no long prompt: %s", (message) => {
+  expect(() => read("openai", { object: "error", message }, 400)).toThrow(message);
+});
+
+describe("the ending of a response in another protocol", () => {
+  const ending = (...documents: unknown[]) => endingOf(Buffer.from(events(...documents)));
+
+  test("it is read from the protocol's own field, and never from the reply's text", () => {
+    expect(ending({ candidates: [{ finishReason: "MAX_TOKENS" }] })).toBe("length");
+    expect(ending({ response: { incomplete_details: { reason: "max_output_tokens" } } })).toBe("length");
+    expect(ending({ stopReason: "end_turn" })).toBe("stop");
+    expect(() => ending({ text: '{"finishReason": "STOP"}' })).toThrow("ended before the reply did");
+  });
+
+  test.each([
+    [{ candidates: [{ finishReason: "RECITATION" }] }, "content filter"],
+    [{ promptFeedback: { blockReason: "OTHER" } }, "content filter"],
+    [{ type: "response.failed", response: { error: { code: "server_error", message: "Lost" } } }, "Lost"],
+  ])("%j is the provider's doing", (document, words) => {
+    expect(() => ending(document)).toThrow(words);
   });
 });

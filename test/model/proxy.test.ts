@@ -4,9 +4,8 @@ import { type IncomingMessage, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
-import { MAX_REQUEST_BYTES, Proxy as ModelProxy } from "../../src/model/proxy.js";
-import type { ReplySource } from "../../src/model/types.js";
+import { writeReply } from "../../src/model/protocols/write-reply.js";
+import { MAX_REQUEST_BYTES, Proxy as ModelProxy, type ProxyHandlers } from "../../src/model/proxy.js";
 import { folderWith } from "../support/folders.js";
 import { replyOf } from "./samples.js";
 
@@ -16,31 +15,29 @@ async function start() {
   const socketPath = join(folderWith(), "s");
   const proxy = await ModelProxy.listen(socketPath);
   onTestFinished(() => proxy.close());
-  async function post(path: string, body: string | Buffer = "{}", headers = {}) {
-    const sent = request({ socketPath, path, method: "POST", headers }).end(body);
+  async function post(path: string, body: string | Buffer = JSON.stringify(CHAT)) {
+    const sent = request({ socketPath, path, method: "POST" }).end(body);
     const [response] = (await once(sent, "response")) as [IncomingMessage];
     return { status: response.statusCode, type: response.headers["content-type"], body: await text(response) };
   }
-  const reply = vi.fn<ReplySource>(async ({ protocol }) => PROTOCOL_BY_NAME[protocol].writeReply(CHAT, replyOf()));
+  const reply = vi.fn<ProxyHandlers["reply"]>(async () => writeReply(CHAT, replyOf()));
   return { proxy, post, reply, socketPath };
 }
 
-test.each([
-  ["/v1/chat/completions", "openai"],
-  ["/api/v1/chat/completions", "openai"],
-  ["/api/chat", "ollama"],
-  ["/v1/messages?beta=true", "anthropic"],
-] as const)("%s passes the same bytes both ways, without the client's key", async (path, protocol) => {
+test("a call reaches the source, and its response comes back byte for byte", async () => {
   const { proxy, post, reply } = await start();
-  const headers = { authorization: "Bearer x", "x-api-key": "x", "anthropic-beta": "b" };
-  const response = await post(proxy.open({ reply }).prefix + path, '{"a":  "é"}', headers);
-  const written = PROTOCOL_BY_NAME[protocol].writeReply(CHAT, replyOf());
+  const call = { ...CHAT, messages: [{ role: "user", content: "é" }], top_p: 0.5 };
+  const response = await post(`${proxy.open({ reply }).prefix}/completion`, JSON.stringify(call));
+  const written = writeReply(CHAT, replyOf());
   expect(response).toEqual({ status: 200, type: written.contentType, body: written.body.toString() });
-  expect(reply.mock.calls[0]?.[0]).toEqual({
-    protocol,
-    body: Buffer.from('{"a":  "é"}'),
-    headers: { "anthropic-beta": "b" },
-  });
+  expect(reply.mock.calls[0]?.[0]).toEqual(call);
+});
+
+test("a call that holds more than text never reaches the source", async () => {
+  const { proxy, post, reply } = await start();
+  const messages = [{ role: "user", content: [{ type: "image_url", image_url: { url: "picture.png" } }] }];
+  const response = await post(`${proxy.open({ reply }).prefix}/completion`, JSON.stringify({ ...CHAT, messages }));
+  expect([response.status, reply.mock.calls]).toEqual([400, []]);
 });
 
 test("only an open session's token is answered", async () => {
@@ -49,18 +46,9 @@ test("only an open session's token is answered", async () => {
   const closed = proxy.open({ reply });
   closed.close();
   for (const prefix of ["", "/", "/guess", closed.prefix, `${open.prefix}0`, `/x${open.prefix}`]) {
-    expect((await post(`${prefix}/api/chat`)).status).toBe(403);
+    expect((await post(`${prefix}/completion`)).status).toBe(403);
   }
   expect((await post(`${open.prefix}/api/pull`)).status).toBe(404);
-  expect(reply).not.toHaveBeenCalled();
-});
-
-test("Ollama's side requests are answered without the source", async () => {
-  const { proxy, post, reply } = await start();
-  const { prefix } = proxy.open({ reply, context: 8192 });
-  for (const path of ["/api/show", "/api/chat/api/show"]) {
-    expect(JSON.parse((await post(prefix + path)).body).model_info).toEqual({ "general.context_length": 8192 });
-  }
   expect(reply).not.toHaveBeenCalled();
 });
 
@@ -78,7 +66,7 @@ test("the visible tests answer 200 or 422 with their output", async () => {
 
 test("a request past the limit of size never reaches the source", async () => {
   const { proxy, post, reply } = await start();
-  const response = await post(`${proxy.open({ reply }).prefix}/v1/messages`, Buffer.alloc(MAX_REQUEST_BYTES + 1));
+  const response = await post(`${proxy.open({ reply }).prefix}/completion`, Buffer.alloc(MAX_REQUEST_BYTES + 1));
   expect(response).toMatchObject({ status: 400, body: expect.stringContaining("32 MiB") });
   expect(reply).not.toHaveBeenCalled();
 });
@@ -92,14 +80,14 @@ test("closing a session aborts its request, which is refused without the reason"
       throw new Error("rate limit");
     },
   });
-  const response = await post(`${session.prefix}/v1/chat/completions`);
+  const response = await post(`${session.prefix}/completion`);
   expect(response).toMatchObject({ status: 400, body: expect.not.stringContaining("rate limit") });
 });
 
 test("closing the proxy does not wait for a reply, and removes its socket", async () => {
   const { proxy, post, reply, socketPath } = await start();
   reply.mockReturnValue(new Promise(() => {}));
-  const pending = post(`${proxy.open({ reply }).prefix}/api/chat`).catch(() => "hung up");
+  const pending = post(`${proxy.open({ reply }).prefix}/completion`).catch(() => "hung up");
   await expect.poll(() => reply.mock.calls.length, { timeout: 60_000 }).toBe(1);
   await proxy.close();
   expect([await pending, reply.mock.calls[0]?.[1].aborted, existsSync(socketPath)]).toEqual(["hung up", true, false]);

@@ -5,10 +5,9 @@ export const MAIN = packagePath("dist/cli/main.js");
 
 // No test may find a real endpoint or key, whatever the developer has set.
 const NO_ENDPOINTS = Object.fromEntries(
-  ["OPENAI", "OLLAMA", "ANTHROPIC", "OPENROUTER"].flatMap((provider) => [
-    [`${provider}_API_BASE`, undefined],
-    [`${provider}_API_KEY`, undefined],
-  ]),
+  Object.keys(process.env)
+    .filter((name) => /_API_(BASE|KEY)$|_BASE_URL$|^(AWS|AZURE|GOOGLE|VERTEXAI)_|^GITHUB_COPILOT_TOKEN$/.test(name))
+    .map((name) => [name, undefined]),
 );
 
 interface Options {

@@ -2,12 +2,13 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { PROTOCOL_BY_NAME } from "../../src/model/protocols.js";
 import type { Chat, Reply } from "../../src/model/types.js";
-import type { ProtocolName } from "../../src/schema/recording.js";
+import { type WireName, wireAt } from "./providers/wires.js";
 
 export interface ModelRequest {
-  protocol: ProtocolName;
+  protocol: WireName;
+  /** With its query. */
+  path: string;
   headers: IncomingHttpHeaders;
   body: Buffer;
   /** Counted from 0, over the chat requests. */
@@ -32,37 +33,45 @@ export interface ModelServerOptions {
   models?: string[];
   /** For a server that comes back after `close`. */
   port?: number;
+  /** Documents for paths that are no chat, such as `/props`, by how the path ends. */
+  pages?: Record<string, unknown>;
 }
 
 export const DUMMY_KEY = "sk-dummy-5f2c9e71b8a04d36";
 
-/** A scripted model on loopback that speaks all three protocols. */
+/** A scripted model on loopback that speaks the protocols of OpenAI, Ollama, Anthropic and Gemini. */
 export async function startModelServer(
   answer: (chat: Chat, request: ModelRequest) => Answer | Promise<Answer>,
-  { models, port = 0 }: ModelServerOptions = {},
+  { models, port = 0, pages = {} }: ModelServerOptions = {},
 ): Promise<ModelServer> {
   const requests: ModelRequest[] = [];
 
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
     const path = incoming.url?.split("?")[0] ?? "";
     const body = await buffer(incoming);
+    const page = Object.entries(pages).find(([ending]) => path.endsWith(ending));
+    if (page) return sendJson(response, 200, page[1]);
     if (incoming.method === "GET") return listModels(path, models, response);
-    const protocol = Object.values(PROTOCOL_BY_NAME).find(({ chatPath }) => path.endsWith(chatPath));
-    if (!protocol && !path.endsWith("/api/show")) return sendJson(response, 404, { error: "page not found" });
-    const { model, name = model, messages } = JSON.parse(body.toString());
+    const wire = wireAt(path);
+    if (!wire && !path.endsWith("/api/show")) return sendJson(response, 404, { error: "page not found" });
+    const fields = JSON.parse(body.toString());
+    const name = fields.name ?? fields.model;
     if (models && !models.includes(name) && !models.includes(`${name}:latest`)) {
       return sendJson(response, 404, { error: `model '${name}' not found` });
     }
-    if (!protocol) return sendJson(response, 200, { template: "", model_info: {} });
-    if (!messages?.length) return sendJson(response, 400, { error: "messages is required" });
+    if (!wire) return sendJson(response, 200, { template: "", model_info: {} });
+    const chat = wire.read(fields, path);
+    if (chat.messages.length === 0) return sendJson(response, 400, { error: "messages is required" });
 
-    const chat = protocol.readRequest(body);
-    const request = { protocol: protocol.name, headers: incoming.headers, body, index: requests.length, chat };
+    const { headers, url = "" } = incoming;
+    const request = { protocol: wire.name, path: url, headers, body, index: requests.length, chat };
     requests.push(request);
     const given = await answer(chat, request);
     if (typeof given === "function") return given(response);
-    const written = protocol.writeReply(chat, replyOf(chat, typeof given === "string" ? { text: given } : given));
-    response.writeHead(written.status, { "content-type": written.contentType }).end(written.body);
+    const reply = replyOf(chat, typeof given === "string" ? { text: given } : given);
+    if (reply.finish === "context") return sendJson(response, 400, { error: { message: "prompt is too long" } });
+    const written = wire.write(chat, reply);
+    response.writeHead(200, { "content-type": written.contentType }).end(written.body);
   }
 
   const server = createServer((incoming, response) => {
@@ -75,15 +84,7 @@ export async function startModelServer(
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     url,
-    env: {
-      OPENAI_API_BASE: `${url}/v1`,
-      OPENAI_API_KEY: DUMMY_KEY,
-      OLLAMA_API_BASE: url,
-      ANTHROPIC_API_BASE: url,
-      ANTHROPIC_API_KEY: DUMMY_KEY,
-      OPENROUTER_API_BASE: `${url}/api/v1`,
-      OPENROUTER_API_KEY: DUMMY_KEY,
-    },
+    env: variablesFor(url),
     requests,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
@@ -91,6 +92,26 @@ export async function startModelServer(
       await closed;
     },
   };
+}
+
+function variablesFor(url: string): Record<string, string> {
+  const paths = {
+    OPENAI: "/v1",
+    ANTHROPIC: "",
+    OPENROUTER: "/api/v1",
+    GEMINI: "/v1beta",
+    DEEPSEEK: "/beta",
+    GROQ: "/openai/v1",
+    AZURE: "",
+    LM_STUDIO: "/v1",
+    XAI: "/v1",
+    MISTRAL: "/v1",
+  };
+  const variables = Object.entries(paths).flatMap(([provider, path]) => [
+    [`${provider}_API_BASE`, url + path],
+    [`${provider}_API_KEY`, DUMMY_KEY],
+  ]);
+  return { ...Object.fromEntries(variables), OLLAMA_API_BASE: url, AZURE_API_VERSION: "2024-12-01-preview" };
 }
 
 export function sendJson(response: ServerResponse, status: number, document: unknown, headers = {}): void {

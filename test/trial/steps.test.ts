@@ -14,7 +14,7 @@ import {
 } from "../support/cart.js";
 import { openTrialRunner } from "../support/trial-runner.js";
 
-const { jobFor, play } = await openTrialRunner();
+const { jobFor, play } = await openTrialRunner({ sandbox: "off" });
 const WRONG = { "aider:diff": block(WRONG_QUANTITY) + block(LABEL), raw: listing(changed(WRONG_QUANTITY, LABEL)) };
 const MENDED = { "aider:diff": block([WRONG_QUANTITY[1], QUANTITY[1]]), raw: listing(SOLVED) };
 const ARMS = ["aider:diff", "raw"] as const;

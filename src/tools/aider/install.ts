@@ -55,19 +55,14 @@ async function install(folder: string, progress: Progress): Promise<void> {
   const uv = findProgram("uv");
   rmSync(folder, { recursive: true, force: true });
   if (uv) {
-    await installStep(uv, ["venv", "--no-project", "--python", ">=3.10,<3.13", folder], progress);
+    await installStep(uv, ["venv", "--no-project", "--python", ">=3.10,<3.13", folder]);
     // The sandbox cannot write bytecode, and would compile Aider again at every start.
-    await installStep(uv, ["pip", "install", "--compile-bytecode", "--python", privatePython(), requirement], progress);
+    await installStep(uv, ["pip", "install", "--compile-bytecode", "--python", privatePython(), requirement]);
   } else {
-    await installStep(await findPython(), ["-m", "venv", folder], progress);
-    await installStep(
-      privatePython(),
-      ["-I", "-m", "pip", "install", "--no-input", "--no-user", requirement],
-      progress,
-    );
+    await installStep(await findPython(), ["-m", "venv", folder]);
+    await installStep(privatePython(), ["-I", "-m", "pip", "install", "--no-input", "--no-user", requirement]);
   }
   writeFileSync(join(folder, "installed"), "");
-  progress("Aider is installed.");
 }
 
 /** A Python that Aider supports, and that can make an environment. */
@@ -82,7 +77,8 @@ export async function findPython(): Promise<string> {
   );
 }
 
-async function installStep(program: string, args: string[], progress: Progress): Promise<void> {
+/** The installer's output is shown only if it fails. */
+async function installStep(program: string, args: string[]): Promise<void> {
   const child = execa("sh", ["-c", WHILE_WE_LIVE, "sh", program, ...args], {
     cwd: cachePath(),
     all: true,
@@ -90,20 +86,10 @@ async function installStep(program: string, args: string[], progress: Progress):
     detached: true,
   });
   const endGroup = ownGroup(child.pid);
-  const started = Date.now();
-  let latest = "";
-  child.all.on("data", (chunk) => {
-    latest = String(chunk).trim().split("\n").at(-1) || latest;
-  });
-  const ticker = setInterval(
-    () => progress(`  ${Math.round((Date.now() - started) / 1000)} s: ${shown(latest).slice(0, 64).trim()}`),
-    5000,
-  );
   const result = await child;
-  clearInterval(ticker);
   endGroup();
   if (!result.failed) return;
-  const output = shown(result.all || result.shortMessage || "")
+  const output = withoutPassword(result.all || result.shortMessage || "")
     .split("\n")
     .slice(-8)
     .join("\n");
@@ -113,6 +99,6 @@ async function installStep(program: string, args: string[], progress: Progress):
 }
 
 /** The address of a private package index may hold a password. */
-function shown(text: string): string {
+function withoutPassword(text: string): string {
   return text.replace(/\/\/[^/\s@]+@/g, "//");
 }

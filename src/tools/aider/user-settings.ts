@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UserError } from "../../base/errors.js";
-import type { JsonObject } from "../../schema/job.js";
+import { reachesOutside } from "../../model/run-settings.js";
+import { AIDER_FORMATS, type JsonObject } from "../../schema/job.js";
 
 /** Settings of Aider's that a trial cannot take, with the reason. */
 const REFUSED: Array<[names: string, reason: string]> = [
@@ -37,13 +38,11 @@ const REFUSED: Array<[names: string, reason: string]> = [
 
 const REASONS = new Map(REFUSED.flatMap(([names, reason]) => names.split(" ").map((name) => [name, reason] as const)));
 
+const FORMAT_SETTINGS = ["edit-format", "chat-mode", "architect"];
+
 /** They change nothing that a trial records, and some hold paths of the user's. */
 const COSMETIC =
   /color$|^(dark|light)-mode$|^code-theme$|^voice-|^vim$|^editor$|^multiline$|^attribute-|^commit-(prompt|language)$|^git-commit-verify$/;
-
-/** Request parameters that name a key or another address. */
-const OUTSIDE =
-  /key$|secret|password|credential|token$|auth|headers|(^|_)(base|url|proxy|endpoint)(_|$)|^(model|custom_llm_provider|mock_response|fallbacks|messages)$/i;
 
 export interface Kept<Value> {
   kept: Value;
@@ -87,20 +86,24 @@ export function keepOfConfig(config: JsonObject, ownFormat: boolean): Kept<JsonO
   for (const [key, value] of Object.entries(config)) {
     const name = key.replace(/^no-/, "");
     if (value === null || COSMETIC.test(name)) continue;
-    const isFormat = /^(edit-format|chat-mode|architect)$/.test(name);
-    const edits = name === "architect" || /diff|whole|architect/.test(String(value));
-    const reason =
-      isFormat && ownFormat
-        ? edits
-          ? undefined
-          : "patchbench judges only the diff, udiff and whole formats"
-        : name === "lint-cmd"
-          ? "it is written for your repository, not the scenario's; --aider-arg can pass one"
-          : (REASONS.get(name) ?? (OUTSIDE.test(name) ? "keys and addresses stay with the proxy" : undefined));
+    const reason = ownFormat && FORMAT_SETTINGS.includes(name) ? undefined : reasonToLeaveOut(name);
     if (reason) result.leftOut.push(`${key} (${reason})`);
     else result.kept[key] = value;
   }
   return result;
+}
+
+function reasonToLeaveOut(name: string): string | undefined {
+  if (name === "lint-cmd") return "it is written for your repository, not the scenario's; --aider-arg can pass one";
+  return REASONS.get(name) ?? (reachesOutside(name) ? "keys and addresses stay with the proxy" : undefined);
+}
+
+/** The key of a config that asks for a chat mode in which Aider edits nothing, or for no mode of Aider's at all. */
+export function keyOfUnusableFormat(config: JsonObject): string | undefined {
+  const usable: unknown[] = [...AIDER_FORMATS.filter((format) => format !== "auto"), "code"];
+  return ["edit-format", "chat-mode", "editor-edit-format"].find(
+    (key) => key in config && !usable.includes(config[key]),
+  );
 }
 
 export const modelSettingsSchema = z.array(
@@ -124,7 +127,7 @@ export function keepOfModelSettings(
     const keep = (settings: JsonObject, inRequest: boolean): JsonObject =>
       Object.fromEntries(
         Object.entries(settings).flatMap(([key, value]) => {
-          if (inRequest && OUTSIDE.test(key)) return drop(key, "keys and addresses stay with the proxy");
+          if (inRequest && reachesOutside(key)) return drop(key, "keys and addresses stay with the proxy");
           if (key === "weak_model_name" || key === "editor_model_name")
             return drop(key, "choose models with -m and --editor-model");
           if (["seed", "max_retries", "num_retries", "timeout"].includes(key)) return drop(key, "patchbench sets it");
@@ -141,7 +144,7 @@ export function keepOfModelSettings(
 /** Request parameters are stored with the run, so none may be a key. */
 export function checkParams(params: JsonObject, where: string): JsonObject {
   for (const [key, value] of Object.entries(params)) {
-    if (OUTSIDE.test(key))
+    if (reachesOutside(key))
       throw new UserError(
         `${where}: ${key} cannot be a request parameter. Give keys and addresses in the environment.`,
       );

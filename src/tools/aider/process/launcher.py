@@ -15,6 +15,7 @@ import gc
 import importlib
 import json
 import os
+import runpy
 import select
 import signal
 import socket
@@ -22,6 +23,7 @@ import sys
 import traceback
 from typing import NoReturn, TypedDict
 
+import model_relay
 import preload
 import remembered
 
@@ -100,6 +102,9 @@ def run_aider(args: list[str]) -> int:
     if "PATCHBENCH_FENCE" in os.environ:
         sys.addaudithook(functools.partial(fence, os.environ["PATCHBENCH_FENCE"]))
     try:
+        model_relay.install()
+        if "PATCHBENCH_REPAIR_HOOK" in os.environ:
+            runpy.run_path(os.environ["PATCHBENCH_REPAIR_HOOK"])["install"]()
         return int(importlib.import_module("aider.main").main(args) or 0)
     except Exception:
         # Aider's own handler would offer to open a bug report in a browser.

@@ -8,6 +8,7 @@ import { isPrivateFile } from "../../../scenario/read-folder.js";
 import type { Blobs } from "../../../schema/blobs.js";
 import type { Changes, Tree } from "../../../schema/tree.js";
 import { type AiderTask, aiderCommand, CHAT_HISTORY, proxyVariables, TEST_COMMAND } from "../command.js";
+import { hookVariables } from "../repair/hook.js";
 import type { AiderProcess } from "./aider-process.js";
 import { watchRepository } from "./snapshot.js";
 import type { Surroundings } from "./surroundings.js";
@@ -19,8 +20,6 @@ export interface AiderSession {
   changes(): Changes;
   /** What the chat history has gained since the last call. */
   readNewHistory(): string;
-  /** @deprecated Use `readNewHistory`. */
-  news(): string;
   /** All that it printed. */
   output(): string;
 }
@@ -36,7 +35,7 @@ export async function prepareSession(
   const files = Object.fromEntries(
     Object.entries(allFiles).filter(([path]) => !isPrivateFile(path) || task.readOnly.includes(path)),
   );
-  const command = aiderCommand(task, launcher.aider);
+  const command = aiderCommand(task);
   const layout = await gitRepoLayout(files, task.readOnly, blobs, "repo/");
   for (const [name, text] of Object.entries(command.files)) layout.set(name, fileEntry(text));
   if (task.testLoop) layout.set(`bin/${TEST_COMMAND}`, fileEntry(testClient(launcher.surroundings), 0o755));
@@ -58,8 +57,10 @@ export async function prepareSession(
     async run(handlers) {
       const { prefix, close } = launcher.proxy.open(handlers);
       try {
+        const address = `http://127.0.0.1:${launcher.port}${prefix}`;
         const env = {
-          ...proxyVariables(`http://127.0.0.1:${launcher.port}${prefix}`),
+          ...proxyVariables(address),
+          ...(handlers.repair && hookVariables(address, launcher.surroundings.repairScripts)),
           PATCHBENCH_TESTS: `${launcher.port} ${prefix}/run-tests`,
         };
         return await launcher.run(command.args, env);
@@ -69,7 +70,6 @@ export async function prepareSession(
     },
     changes: watchRepository(launcher.trial, files, blobs),
     readNewHistory,
-    news: readNewHistory,
     output: () => read("output.log"),
   };
 }
