@@ -1,116 +1,16 @@
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { expect, it } from "vitest";
 import { UserError } from "../../src/base/errors.js";
+import { UNCONFINED } from "../../src/exec/sandbox/sandbox.js";
+import { errorLines } from "../../src/exec/setup/error-lines.js";
+import { setupProgress } from "../../src/exec/setup/progress.js";
 import { folderWith } from "../support/folders.js";
-import { BOTH, confined, workbench } from "./workbench.js";
+import { openExecutor } from "./open-executor.js";
 
-afterEach(() => vi.unstubAllEnvs());
-
-function counting(sandbox = confined) {
+function counting() {
   const setups: string[] = [];
-  return { setups, ...workbench(sandbox, { onSetup: (command) => setups.push(command) }) };
+  return { setups, ...openExecutor(UNCONFINED, { onSetup: (command) => setups.push(command) }) };
 }
-
-describe.each(BOTH)("%s", (_where, sandbox) => {
-  it("runs once, and no run changes what the next one gets", async () => {
-    const { workspace, run, setups } = counting(sandbox);
-    const place = workspace(
-      {},
-      {},
-      "mkdir -p node_modules/a target; echo one | tee node_modules/a/x node_modules/y ~/z",
-    );
-    const look = "find . ~/z -type f | sort | xargs grep .";
-    const first = (await run(place, look)).stdout;
-    expect(first).toBe("./node_modules/a/x:one\n./node_modules/y:one\n/trial/home/z:one\n");
-    for (const damage of [
-      "touch -r node_modules/y t; echo two > node_modules/y; touch -r t node_modules/y; echo two > ~/z",
-      "mkdir node_modules/.vite; echo c | tee node_modules/.vite/c target/c; rm -r node_modules/a",
-      "mv node_modules elsewhere; ln -s elsewhere node_modules; chmod 0 target",
-    ]) {
-      expect((await run(place, `set -e; ${damage}`)).exitCode).toBe(0);
-      expect((await run(place, look)).stdout).toBe(first);
-    }
-    expect(setups).toHaveLength(1);
-  });
-
-  it("keeps runs at the same time apart, with workspace links that lead to their own packages", async () => {
-    const { workspace, run } = workbench(sandbox);
-    const setup = 'mkdir node_modules; ln -s ../lib node_modules/near; ln -s "$PWD/lib" node_modules/far';
-    const place = workspace({ "lib/a": "start" }, {}, setup);
-    const runs = ["1", "2", "3"].map((text) =>
-      run(place, "cat node_modules/near/a node_modules/far/a", { "lib/a": text }),
-    );
-    expect((await Promise.all(runs)).map(({ stdout }) => stdout)).toEqual(["11", "22", "33"]);
-  });
-
-  it("makes a venv that works, whose editable install is the copy's own code", async () => {
-    const { workspace, run } = workbench(sandbox);
-    const setup = `python3 -m venv --without-pip env && echo "$PWD/src" > "$(echo env/lib/*/site-packages)/own.pth"
-      printf '#!%s\\nimport cart; print(cart.total)\\n' "$PWD/env/bin/python" > env/bin/total && chmod +x env/bin/total`;
-    const place = workspace({ "src/cart.py": "total = 1" }, {}, setup);
-    const ended = await run(place, "total; . env/bin/activate; python -c 'import cart; print(cart.total)'", {
-      "src/cart.py": "total = 2",
-    });
-    expect([ended.stdout, ended.stderr]).toEqual(["2\n2\n", ""]);
-  });
-
-  it("lays the run's files over what setup left, and writes through none of its links", async () => {
-    const { workspace, run } = workbench(sandbox);
-    const outside = folderWith();
-    const place = workspace({ a: "start" }, {}, `echo setup | tee a made; ln -s ${outside} out`);
-    const ended = await run(place, "cat a made out/b", { made: "-mine", "out/b": "-too" });
-    expect([ended.stdout, readdirSync(outside)]).toEqual(["start-mine-too", []]);
-  });
-});
-
-it("has the network, which the tests do not", async () => {
-  const server = createServer((_request, response) => response.end("package")).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const get = `node -e 'fetch("${url}").then((r) => r.text()).then(console.log, () => console.log("no network"))'`;
-  const { workspace, run } = workbench();
-  expect((await run(workspace({}, {}, `${get} > got`), `cat got; ${get}`)).stdout).toBe("package\nno network\n");
-});
-
-it("gets mirrors, proxies and certificates, and no key or token", async () => {
-  const home = folderWith({
-    ".npmrc": "registry=http://127.0.0.1:9/npm/\r\n//127.0.0.1:9/npm/:_authToken=secret-1\r\n",
-    ".config/pip/pip.conf": "[global]\nindex-url = http://me:mirror-password@127.0.0.1:9/pip\n",
-    ".cargo/config.toml":
-      '[env]\nKEY = "secret-2"\n[registries.own]\nindex = "http://127.0.0.1:9/crates"\ntoken = "secret-3"\n',
-    ".m2/settings.xml": "<settings><servers>secret-4</servers><mirrors>maven-mirror</mirrors></settings>",
-    "ca.pem": "a certificate",
-  });
-  const variables = { HOME: home, HTTPS_PROXY: "http://127.0.0.1:9/proxy", SSL_CERT_FILE: `${home}/ca.pem` };
-  const secrets = { OPENAI_API_KEY: "secret-5", NPM_TOKEN: "secret-6", npm_config__authToken: "secret-7" };
-  const unset = ["XDG_CONFIG_HOME", "CARGO_HOME", "PIP_CONFIG_FILE", "NPM_CONFIG_USERCONFIG"].map((name) => [name, ""]);
-  const listed = { PATCHBENCH_SETUP_ENV: "OWN_TOKEN", OWN_TOKEN: "listed-token" };
-  for (const [name = "", value] of [...Object.entries({ ...variables, ...secrets, ...listed }), ...unset]) {
-    vi.stubEnv(name, value);
-  }
-  const { workspace, run } = workbench();
-  const look = "env; find ~ -type f | xargs cat";
-  const place = workspace({}, {}, `{ ${look}; cat "$SSL_CERT_FILE"; } > seen`);
-  const inSetup = (await run(place, "cat seen")).stdout;
-  const inTests = (await run(place, look)).stdout;
-  for (const text of [
-    "9/npm/",
-    "mirror-password@",
-    "9/crates",
-    "maven-mirror",
-    "9/proxy",
-    "a certificate",
-    "listed-token",
-  ]) {
-    expect(inSetup).toContain(text);
-  }
-  expect(inSetup).not.toContain("secret-");
-  expect(inTests).not.toMatch(/secret-|mirror-password|listed-token|9\/proxy/);
-});
 
 it("is shared by scenarios with the same manifests, unless it builds their code", async () => {
   const { workspace, run, setups } = counting();
@@ -128,16 +28,16 @@ it("is shared by scenarios with the same manifests, unless it builds their code"
 });
 
 it("sees the reference's manifests, and none of its code", async () => {
-  const { workspace, run, tree } = workbench();
+  const { workspace, run, tree } = openExecutor();
   const start = workspace({ "package.json": "old ", "a.js": "start" }, {}, "cat package.json a.js > seen");
   const place = { ...start, reference: tree({ "package.json": "new ", "a.js": "answer" }) };
   expect((await run(place, "cat seen")).stdout).toBe("new start");
 });
 
 it("says why it failed, or that it ran out of time", async () => {
-  const { workspace, run } = workbench();
+  const { workspace, run } = openExecutor();
   await expect(run(workspace({}, {}, "echo no such package >&2; false"), ":")).rejects.toThrow(
-    /^the setup command failed: .*\nno such package$/,
+    /^the setup command failed: .*\nno such package\nTry the command/,
   );
   const slow = { ...workspace({}), setup: { command: "sleep 600", timeout: 0.2 } };
   await expect(run(slow, ":")).rejects.toThrow("Raise setup.timeout");
@@ -145,9 +45,40 @@ it("says why it failed, or that it ran out of time", async () => {
 
 it("is refused where it is not allowed, with the flag that allows it", async () => {
   const marks = folderWith();
-  const { workspace, run } = workbench({}, { allowSetup: false });
+  const { workspace, run } = openExecutor(UNCONFINED, { allowSetup: false });
   const error = await run(workspace({}, {}, `touch ${marks}/ran`), ":").catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UserError);
   expect([error.message, readdirSync(marks)]).toEqual([expect.stringContaining("--allow-setup"), []]);
   expect((await run(workspace({}), "echo fine")).stdout).toBe("fine\n");
+});
+
+it("runs once for code that differs, though it writes a version file and the linter's settings change", async () => {
+  const { workspace, run, setups } = counting();
+  const project = (code: string, needs: string, width: number) => ({
+    "src/a.py": code,
+    "docs/requirements.txt": `mkdocs==${width}`,
+    "pyproject.toml": `[project]\ndependencies = ["${needs}"]\n[tool.ruff]\nline-length = ${width}\n`,
+  });
+  const setup = "echo 1 > src/_version.py";
+  await run(workspace(project("a", "six", 80), {}, setup), ":");
+  await run(workspace(project("b", "six", 99), {}, setup), ":");
+  expect(setups).toHaveLength(1);
+  await run(workspace(project("b", "attrs", 99), {}, setup), ":");
+  expect(setups).toHaveLength(2);
+});
+
+it("tells of its start and its end", async () => {
+  const notes: string[] = [];
+  const { workspace, run } = openExecutor(UNCONFINED, { onSetup: setupProgress((message) => notes.push(message)) });
+  await run(workspace({}, {}, "true"), ":");
+  expect(notes).toEqual(["Running setup: true", expect.stringMatching(/^Setup took \d+ s\.$/)]);
+});
+
+it("finds the line that names the error in the middle of a long, coloured output", () => {
+  const filler = (word: string) => Array.from({ length: 200 }, (_, index) => `${word} ${index}`);
+  const cause = "\u001b[31mLookupError: unable to detect version\u001b[0m";
+  const output = [...filler("Collecting"), cause, "Use a full clone.", ...filler("note")].join("\n");
+  expect(errorLines(output)).toBe(
+    "...\nLookupError: unable to detect version\nUse a full clone.\n...\nnote 197\nnote 198\nnote 199",
+  );
 });

@@ -1,33 +1,31 @@
 import { posix } from "node:path";
-import { type Blobs, blobText } from "../../schema/blobs.js";
+import picomatch from "picomatch";
 import type { Tree } from "../../schema/tree.js";
 
-const LOCK_FILE = /(^|\/)([^/]*\.lockb?|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$/;
-const MANIFEST = new RegExp(
-  `(^|/)(${[
-    "package\\.json|pnpm-workspace\\.yaml|\\.npmrc|\\.yarnrc(\\.yml)?|\\.pnpmfile\\.cjs|patches/.*|.*\\.prisma",
-    "pyproject\\.toml|setup\\.(py|cfg)|Pipfile|tox\\.ini|[^/]*(requirements|constraints).*\\.(txt|in)",
-    "Cargo\\.toml|rust-toolchain(\\.toml)?|go\\.(mod|work)|pom\\.xml|[^/]*\\.gradle(\\.kts)?|Gemfile|composer\\.json",
-  ].join("|")})$`,
-);
+const byName = (...names: string[]): ((path: string) => boolean) => {
+  const matches = picomatch(
+    names.map((name) => `**/${name}`),
+    { dot: true },
+  );
+  return (path) => matches(path);
+};
 
-export function isLockFile(path: string): boolean {
-  return LOCK_FILE.test(path);
-}
+export const isLockFile = byName("*.{lock,lockb}", "{package-lock,npm-shrinkwrap}.json", "pnpm-lock.yaml", "go.sum");
+
+export const isRequirementsFile = byName("*{requirements,constraints}*.{txt,in}", "requirements/**/*.{txt,in}");
+
+const isProjectFile = byName(
+  "{package.json,pnpm-workspace.yaml,.npmrc,.yarnrc,.yarnrc.yml,.pnpmfile.cjs,*.prisma}",
+  "patches/**",
+  "{pyproject.toml,setup.py,setup.cfg,Pipfile,tox.ini}",
+  "{Cargo.toml,rust-toolchain,rust-toolchain.toml,go.mod,go.work}",
+  "{pom.xml,*.gradle,*.gradle.kts,Gemfile,composer.json}",
+);
 
 /** The files that say which packages a project needs. */
 export function manifestsOf(files: Tree): Tree {
-  return Object.fromEntries(Object.entries(files).filter(([path]) => isLockFile(path) || MANIFEST.test(path)));
-}
-
-/** Equal for trees from which a setup command installs the same packages: by their manifests and the files it names. */
-export function packagesKey(files: Tree, command: string, blobs: Blobs): string {
-  const named = filesNamedBy(/\b(make|just)\b/.test(command) ? `${command} Makefile justfile` : command, files);
-  const entries = Object.entries({ ...manifestsOf(files), ...named }).map(([path, { blob }]) =>
-    // A module's own name has no bearing on Go's caches.
-    path === "go.mod" ? blobText(blobs, blob).replace(/^module .*/m, "") : `${path} ${blob}`,
-  );
-  return entries.sort().join("\n");
+  const isManifest = (path: string): boolean => isLockFile(path) || isRequirementsFile(path) || isProjectFile(path);
+  return Object.fromEntries(Object.entries(files).filter(([path]) => isManifest(path)));
 }
 
 /** The files whose names stand in a command, from whichever folder it runs in. */

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { decodeText } from "../../base/text.js";
 import type { Toolchain } from "../sandbox/toolchain.js";
 
 const NPM_KEY = "(@[^:]+:)?registry|(https?[-_])?proxy|no[-_]?proxy|ca(file|\\[\\])?|strict[-_]ssl";
@@ -72,7 +73,7 @@ function keysOf(text: string, keys: string): string {
 function read(...paths: Array<string | undefined>): string {
   const texts = paths.map((path) => {
     try {
-      return readFileSync(path ?? "", "utf8").replace(/^\ufeff|\r/g, "");
+      return decodeText(readFileSync(path ?? "")).replaceAll("\r", "");
     } catch {
       return "";
     }

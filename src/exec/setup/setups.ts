@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Blobs } from "../../schema/blobs.js";
 import { treeId } from "../../schema/tree.js";
-import { removeFolder } from "../sandbox/scratch.js";
+import { removeFolder, scratchFolder } from "../sandbox/scratch.js";
 import type { Installation, SetupOrder } from "./install.js";
-import { packagesKey } from "./manifests.js";
+import { packagesKey } from "./packages-key.js";
 import { WorkingCopy } from "./working-copy.js";
 
 const MOST_IDLE_COPIES = 2 * availableParallelism();
@@ -13,6 +14,7 @@ export class Setups {
   readonly #byFiles = new Map<string, Promise<Installation>>();
   readonly #byPackages = new Map<string, Promise<Installation>>();
   readonly #idle: WorkingCopy[] = [];
+  readonly #idleDownloads: string[] = [];
 
   constructor(
     readonly blobs: Blobs,
@@ -52,8 +54,17 @@ export class Setups {
     const earlier = this.#byPackages.get(key);
     const shared = earlier && (await earlier.catch(() => undefined));
     if (shared?.onlyPackages) return shared;
-    const installation = this.install(order);
+    const installation = this.#installWithDownloads(order);
     this.#byPackages.set(key, installation);
     return installation;
+  }
+
+  async #installWithDownloads(order: SetupOrder): Promise<Installation> {
+    const downloads = this.#idleDownloads.pop() ?? scratchFolder("downloads-");
+    try {
+      return await this.install({ ...order, downloads });
+    } finally {
+      if (existsSync(downloads)) this.#idleDownloads.push(downloads);
+    }
   }
 }

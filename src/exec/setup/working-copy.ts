@@ -12,15 +12,13 @@ import {
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { removeFolder, scratchFolder } from "../sandbox/scratch.js";
-
-/** The contents of a folder, by name. */
-export type Listing = Map<string, Listing | "file" | "link">;
+import type { Listing } from "./listing.js";
 
 /** What a setup command left. No later command runs in its folder. */
 export interface Installed {
   folder: string;
   listing: Listing;
-  /** Without the sandbox, setup saw the folder's real path, and wrote it into scripts, links and a venv. */
+  /** Setup saw the folder's real path, and wrote it into scripts, links and a venv. */
   holdsOwnPath: boolean;
 }
 
