@@ -1,66 +1,122 @@
-import { isUtf8 } from "node:buffer";
-import { basename } from "node:path";
-import { UserError } from "../base/errors.js";
-import type { Executor } from "../exec/executor.js";
-import { isLockFile } from "../exec/setup/manifests.js";
-import type { Tree } from "../schema/tree.js";
-import { type Draft, pick } from "./draft.js";
-import { isProse, isTestFile } from "./file-roles.js";
-import { settleTests, type TestOptions } from "./test-options.js";
-import { readCommit, type Span } from "./user-repo.js";
+import { basename, posix } from "node:path";
+import type { Executor, Workspace } from "../exec/executor.js";
+import { cargoTest } from "../exec/runners/cargo-test.js";
+import { runTests, type TestRun } from "../exec/runners/run-tests.js";
+import type { Blobs } from "../schema/blobs.js";
+import { applyChanges, type Tree, treeText, withText } from "../schema/tree.js";
+import { findCommands } from "./commands/find-commands.js";
+import { pick, type ScenarioDraft } from "./draft.js";
+import { isTestFile, withoutSuites } from "./file-roles.js";
+import { gitAnswer } from "./git.js";
+import { isInScope, type Project } from "./project.js";
+import type { Span } from "./span.js";
+import type { SpecModel } from "./spec/model-spec.js";
+import { writeSpec } from "./spec/write-spec.js";
+import { type SplitChange, splitChange } from "./split-change.js";
+import { chooseCommands, measureTests, type TestCommands, type TestOptions } from "./test-options.js";
+import { readCommit } from "./user-repo.js";
 
-/** Lines such as `Signed-off-by: ...`, which say nothing of the change and name people. */
-const TRAILER = /^([\w-]+-by|Change-Id|Cc): .*\n?/gim;
+/** A change from the user's history, and how to test it. */
+export interface CommitChange extends SplitChange {
+  project: Project;
+  span: Span;
+  commands: TestCommands;
+  /** The starting files whose inline tests the change alters, with the new tests in place. */
+  inlineTests: Tree;
+}
 
-/** The start is the files before the change. Its tests are hidden, and the rest of it is the reference. */
-export async function draftFromCommit(
-  repo: string,
+/** What the tests did after a change, and before it. */
+export interface TestedChange extends CommitChange {
+  workspace: Workspace;
+  after: TestRun;
+  before: TestRun;
+}
+
+/** Reads a change and finds its commands. It runs none of its code. */
+export async function readChange(
+  project: Project,
   span: Span,
-  options: TestOptions & { test: string },
-  executor: Executor,
+  options: TestOptions,
+  blobs: Blobs,
   warn: (message: string) => void,
-): Promise<Draft> {
-  const { blobs } = executor;
-  const before = await readCommit(repo, span.before, blobs, () => {});
-  const after = await readCommit(repo, span.after, blobs, warn);
-  const changed = pick(after, (path) => before[path]?.blob !== after[path]?.blob);
-  // No model can write a lock file, a link or a picture, so those come with the tests.
-  const writable = (path: string, { blob, mode }: Tree[string]): boolean =>
-    !isTestFile(path) && !isLockFile(path) && mode !== "symlink" && isUtf8(blobs.get(blob));
-  const reference = Object.fromEntries(Object.entries(changed).filter(([path, entry]) => writable(path, entry)));
-  const tests = pick(changed, (path) => !reference[path]);
-  if (Object.keys(reference).length === 0) {
-    throw new UserError("This change adds or alters nothing but tests, so there is nothing for a model to do.");
-  }
-  if (!Object.keys(tests).some(isTestFile)) warn("This change alters no test, so the old tests must catch it.");
-  // Nor can a model delete a file. A test that the change deletes would fail for ever, so it goes from the start.
-  const files = pick(before, (path) => Boolean(after[path]) || !isTestFile(path));
-  const undeleted = Object.keys(files).filter((path) => !after[path]);
-  if (undeleted.length > 0) warn(`The change deletes files, which stay in the scenario: ${undeleted.join(", ")}.`);
-  const code = Object.keys(reference).filter((path) => !isProse(path));
-  const wanted = code.length > 0 ? code : Object.keys(reference);
-  const { test } = await settleTests(options, { files, tests, reference }, executor);
-  const ends = [span.before, span.after].map((commit) => commit.slice(0, 10));
+): Promise<CommitChange> {
+  const before = withoutSuites(await readCommit(project.root, span.before, blobs, () => {}));
+  const after = withoutSuites(await readCommit(project.root, span.after, blobs, warn));
+  const module = await borrowGoModule(project, before, blobs);
+  const change = splitChange({ ...before, ...module }, { ...module, ...after }, blobs, warn);
+  const solved = applyChanges(change.files, change.reference, change.tests);
+  const inlineTests = await withInlineTests(change, blobs);
+  const changedTests = Object.keys(change.tests).filter(isTestFile);
+  const search = {
+    near: [...changedTests, ...change.targets].filter((path) => isInScope(path, project)),
+    testFiles: Object.keys(inlineTests).length > 0 ? [] : relatedTests([...changedTests, ...change.targets], solved),
+    // The user's own command was written for the root, unless --cwd says otherwise.
+    cwd: options.cwd ?? (options.test ? "." : undefined),
+  };
+  const commands = chooseCommands(options, findCommands(solved, search, blobs));
+  return { ...change, project, span, commands, inlineTests };
+}
+
+export function changesTests({ tests, inlineTests }: CommitChange): boolean {
+  return Object.keys(tests).some(isTestFile) || Object.keys(inlineTests).length > 0;
+}
+
+export async function testChange(change: CommitChange, executor: Executor): Promise<TestedChange> {
+  const { files, tests, reference, inlineTests } = change;
+  const { workspace, solved } = await measureTests(change.commands, { files, tests, reference }, executor);
+  const before = await runTests(executor, workspace, applyChanges(files, inlineTests, tests));
+  return { ...change, workspace, after: solved, before };
+}
+
+export async function draftFromChange(change: TestedChange, blobs: Blobs, model?: SpecModel): Promise<ScenarioDraft> {
+  const { project, span, files, tests, reference, targets, workspace } = change;
+  const ends = [span.before, span.after].map((commit) => commit.slice(0, 10)).join("..");
   return {
     settings: {
-      description: `${basename(repo)}, ${ends.join("..")}`,
+      description: `${basename(project.root)}, ${ends}${model ? `. The spec is model-written, by ${model.name}.` : ""}`,
       repo: "./repo",
       task: "Make the change that spec.md describes.",
-      edit: wanted.filter((path) => files[path] && files[path].mode !== "symlink"),
-      tags: ["from-commit"],
-      setup: options.setup,
-      test,
+      edit: targets.filter((path) => files[path]),
+      tags: model ? ["from-commit", "model-written-spec"] : ["from-commit"],
+      setup: workspace.setup?.command,
+      test: workspace.test,
     },
-    spec: specOf(
-      span.messages,
-      wanted.filter((path) => !files[path]),
-    ),
+    spec: await writeSpec(change, blobs, model),
     parts: { repo: files, tests, reference },
   };
 }
 
-function specOf(messages: string[], created: string[]): string {
-  const sections = messages.map((message) => `# ${message.replace(/\r/g, "").replace(TRAILER, "").trim()}`);
-  const files = created.length > 0 ? [`# Files to create\n\n${created.map((path) => `- \`${path}\``).join("\n")}`] : [];
-  return `${[...sections, ...files].join("\n\n")}\n`;
+/** Today's Go builds nothing without a go.mod, so a commit from before the project had one gets the present one. */
+async function borrowGoModule({ root }: Project, files: Tree, blobs: Blobs): Promise<Tree> {
+  const paths = Object.keys(files);
+  if (!paths.some((path) => path.endsWith(".go")) || paths.some((path) => posix.basename(path) === "go.mod")) return {};
+  const texts: Record<string, string> = {};
+  for (const name of ["go.mod", "go.sum"]) {
+    const text = await gitAnswer(root, ["cat-file", "blob", `HEAD:./${name}`]);
+    if (text) texts[name] = `${text}\n`;
+  }
+  return withText({}, texts, blobs);
+}
+
+/** Rust keeps unit tests in the file that they test. */
+async function withInlineTests({ files, reference }: SplitChange, blobs: Blobs): Promise<Tree> {
+  const rust = pick(reference, (path) => path.endsWith(".rs"));
+  const starts = treeText(
+    pick(files, (path) => path in rust),
+    blobs,
+  );
+  const texts: Record<string, string> = {};
+  for (const [path, solved] of Object.entries(treeText(rust, blobs))) {
+    const start = starts[path] ?? "";
+    const text = await cargoTest.restoreInlineTests?.({ path, start, solved, reply: start }, "");
+    if (text !== undefined && text !== start) texts[path] = text;
+  }
+  return withText({}, texts, blobs);
+}
+
+/** The tests named after a changed file: `test_cart.py` and `cart.spec.ts` for `cart.py`, or for a snapshot of theirs. */
+function relatedTests(changed: string[], files: Tree): string[] {
+  const subjectOf = (path: string): string => posix.basename(path).replace(/^test_|(_test)?\..*$/g, "");
+  const subjects = new Set(changed.map(subjectOf));
+  return Object.keys(files).filter((path) => isTestFile(path) && subjects.has(subjectOf(path)));
 }

@@ -31,6 +31,6 @@ export function leakProblems(scenario: Scenario, blobs: Blobs): string[] {
   });
 }
 
-function squeeze(text: string): string {
+export function squeeze(text: string): string {
   return text.replace(/\s+/g, "");
 }

@@ -3,20 +3,29 @@ import { basename, dirname, join, posix } from "node:path";
 import { UserError } from "../base/errors.js";
 import { shorten } from "../base/plain-text.js";
 import type { Executor, Workspace } from "../exec/executor.js";
-import { runTests, type TestRun } from "../exec/runners/run-tests.js";
+import { passedWholly, runTests, type TestRun } from "../exec/runners/run-tests.js";
 import { writeTree } from "../exec/write-tree.js";
-import { readFolder } from "../scenario/read-folder.js";
+import { leftOutNote, listProjectFiles } from "../scenario/project-files.js";
+import { readFiles } from "../scenario/read-folder.js";
 import type { Blobs } from "../schema/blobs.js";
 import { type Tree, treeId, withText } from "../schema/tree.js";
-import { type Draft, pick, refuseExisting, takeBack, type Written, writeDraft } from "./draft.js";
-import { isTestFile } from "./file-roles.js";
+import { findCommands } from "./commands/find-commands.js";
+import { pick, refuseExisting, removeWithEmptyParents, type ScenarioDraft, type Written, writeDraft } from "./draft.js";
+import { isTestFile, withoutSuites } from "./file-roles.js";
+import { headOf } from "./git.js";
 import { type Candidate, MutantOrder } from "./mutant-order.js";
-import { settleTests, type TestOptions } from "./test-options.js";
-import { headOf, readCommit } from "./user-repo.js";
+import { isInScope, type Project } from "./project.js";
+import {
+  chooseCommands,
+  describeCommands,
+  describeFailedTests,
+  measureTests,
+  type TestOptions,
+} from "./test-options.js";
+import { readCommit } from "./user-repo.js";
 
 export interface MutateOrder extends TestOptions {
-  test: string;
-  repo: string;
+  project: Project;
   /** The suite's folder. */
   out: string;
   /** The scenarios are NAME-1, NAME-2 and so on. */
@@ -40,18 +49,22 @@ export async function* plantBugs(
 ): AsyncGenerator<Written> {
   const folderOf = (number: number): string => join(order.out, `${order.name}-${number}`);
   for (let number = 1; number <= order.count; number += 1) refuseExisting(folderOf(number));
-  const files = await readProject(order.repo, executor.blobs, note);
-  const candidates = await MutantOrder.of(files, order, executor.blobs);
+  const { project } = order;
+  const files = withoutSuites(await readProject(project.root, executor.blobs, note));
+  const edit = order.edit?.map((path) => posix.join(project.scope, path).replace(/\/$/, ""));
+  const inScope = pick(files, (path) => isInScope(path, project));
+  const candidates = await MutantOrder.of(inScope, { seed: order.seed, edit }, executor.blobs);
   const tests = pick(files, isTestFile);
-  const workspace = await settleTests(order, { files, tests, reference: {} }, executor);
-  const clean = await runTests(executor, workspace, files);
-  if (clean.checks.length === 0 || clean.checks.some((check) => !check.passed)) {
-    throw new UserError(
-      `The tests must pass before a bug is planted. Check --test, --setup and --report.\n${shorten(clean.output, 2000)}`,
-    );
+  const testFiles = Object.keys(inScope).filter(isTestFile);
+  const search = { near: [...testFiles, ...Object.keys(inScope)], testFiles, cwd: order.cwd ?? project.scope };
+  const commands = chooseCommands(order, findCommands(files, search, executor.blobs));
+  note(describeCommands(commands));
+  const { workspace, solved: clean } = await measureTests(commands, { files, tests, reference: {} }, executor);
+  if (!passedWholly(clean)) {
+    throw new UserError(`The tests must pass before a bug is planted.\n${describeFailedTests(clean, commands.test)}`);
   }
-  const shelf = join(order.out, "repos", `${basename(order.repo)}-${treeId(files).slice(0, 8)}`);
-  const unshelve = shelve(shelf, files, executor.blobs);
+  const shared = join(order.out, "repos", `${basename(project.root)}-${treeId(files).slice(0, 8)}`);
+  const removeShared = writeSharedCopy(shared, files, executor.blobs);
   let kept = 0;
   let invalid = 0;
   try {
@@ -65,7 +78,7 @@ export async function* plantBugs(
       note(`${path}:${line}: ${description}: ${why ?? "caught"}`);
       if (why) continue;
       const start = pick(broken, (each) => each === path);
-      const draft = repairOf(candidate, run, workspace, `../repos/${basename(shelf)}`, start);
+      const draft = repairOf(candidate, run, workspace, `../repos/${basename(shared)}`, start);
       const written = await writeDraft(draft, folderOf(kept + 1), executor);
       if (!written.valid) {
         note(`Its scenario is not valid: ${written.problems.join("\n")}`);
@@ -78,28 +91,30 @@ export async function* plantBugs(
       yield written;
     }
   } finally {
-    if (kept === 0) unshelve();
+    if (kept === 0) removeShared();
   }
 }
 
-/** The last commit, so that a seed means the same bugs tomorrow; outside git, the folder as it is. */
+/** The last commit, so that a seed means the same bugs tomorrow; with no commit, the files that git does not ignore. */
 async function readProject(repo: string, blobs: Blobs, note: (message: string) => void): Promise<Tree> {
   const head = await headOf(repo);
   const committed = head ? await readCommit(repo, head, blobs, note) : {};
-  const isCommitted = Object.keys(committed).length > 0;
-  if (isCommitted) note(`Reading commit ${head?.slice(0, 7)}. Changes that are not committed are left out.`);
-  const files = isCommitted ? committed : await readFolder(repo, blobs, /^node_modules$/);
-  // Scenarios that are kept in the repository hold copies of it, and so the answers.
-  const suites = Object.keys(files).flatMap((path) => /^(.+\/)[^/]+\/scenario\.ya?ml$/.exec(path)?.[1] ?? []);
-  return pick(files, (path) => !suites.some((suite) => path.startsWith(suite)));
+  if (Object.keys(committed).length > 0) {
+    note(`Reading commit ${head?.slice(0, 7)}. Changes that are not committed are left out.`);
+    return committed;
+  }
+  const { paths, leftOut } = await listProjectFiles(repo);
+  if (leftOut > 0) note(leftOutNote(repo, leftOut));
+  const own = paths.filter((path) => !path.split("/").includes("node_modules"));
+  return readFiles(repo, own, blobs);
 }
 
-/** Writes the one copy of the repository that the scenarios share, and returns what takes it back. */
-function shelve(shelf: string, files: Tree, blobs: Blobs): () => void {
-  if (existsSync(shelf)) return () => {};
-  const firstMade = mkdirSync(dirname(shelf), { recursive: true });
-  writeTree(shelf, files, blobs);
-  return () => takeBack(shelf, firstMade);
+/** Writes the one copy of the repository that the scenarios share, and returns what removes it again. */
+function writeSharedCopy(folder: string, files: Tree, blobs: Blobs): () => void {
+  if (existsSync(folder)) return () => {};
+  const firstMade = mkdirSync(dirname(folder), { recursive: true });
+  writeTree(folder, files, blobs);
+  return () => removeWithEmptyParents(folder, firstMade);
 }
 
 function whyUnfit(run: TestRun, clean: TestRun): string | undefined {
@@ -108,7 +123,7 @@ function whyUnfit(run: TestRun, clean: TestRun): string | undefined {
   return run.checks.length < clean.checks.length ? "the tests no longer run" : "the tests miss it";
 }
 
-function repairOf(bug: Candidate, run: TestRun, workspace: Workspace, repo: string, start: Tree): Draft {
+function repairOf(bug: Candidate, run: TestRun, workspace: Workspace, repo: string, start: Tree): ScenarioDraft {
   const { files, tests = {}, test, setup } = workspace;
   return {
     settings: {
@@ -127,6 +142,7 @@ function repairOf(bug: Candidate, run: TestRun, workspace: Workspace, repo: stri
       `${symptoms(run, test.report).replace(/^(?=.)/gm, "    ")}\n`,
     ].join("\n\n"),
     parts: { start, tests, reference: pick(files, (path) => path === bug.path) },
+    sharedRepo: files,
   };
 }
 

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Executor } from "../exec/executor.js";
 import { type Tree, withText } from "../schema/tree.js";
-import type { Draft } from "./draft.js";
-import { settleTests, type TestOptions } from "./test-options.js";
+import type { ScenarioDraft } from "./draft.js";
+import { measureTests, type TestOptions } from "./test-options.js";
 
 const SPEC = `# Free shipping
 
@@ -20,7 +20,7 @@ test("[edge] so does an order of exactly 5000 cents", () => assert.equal(shippin
 `;
 
 /** A small scenario with one of each part, to be edited into the user's own. */
-export async function draftTemplate(options: TestOptions, executor: Executor): Promise<Draft> {
+export async function draftTemplate(options: TestOptions, executor: Executor): Promise<ScenarioDraft> {
   const { test: command, setup, cwd, report, timeout, memory, visible } = options;
   const at = (name: string): string => posix.join(cwd ?? "", name);
   const tree = (name: string, text: string): Tree => withText({}, { [at(name)]: text }, executor.blobs);
@@ -33,10 +33,16 @@ export async function draftTemplate(options: TestOptions, executor: Executor): P
   const tests = tree("shipping.test.js", TESTS);
   const reference = code("subtotal >= 5000 ? 0 : FLAT_RATE");
   const test = command
-    ? (await settleTests({ ...options, test: command }, { files, tests, reference }, executor)).test
+    ? (await measureTests({ ...options, test: command }, { files, tests, reference }, executor)).workspace.test
     : { report, cwd, timeout: timeout ?? 10, memory, visible };
   return {
-    settings: { repo: "./repo", task: "Add free shipping, as spec.md says.", edit: [at("shipping.js")], setup, test },
+    settings: {
+      repo: "./repo",
+      task: "Add free shipping, as spec.md says.",
+      edit: [at("shipping.js")],
+      setup: setup || undefined,
+      test,
+    },
     spec: SPEC,
     parts: { repo: files, tests, reference, "bugs/off-by-one": code("subtotal > 5000 ? 0 : FLAT_RATE") },
   };

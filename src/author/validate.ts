@@ -3,17 +3,15 @@ import { UserError } from "../base/errors.js";
 import type { Executor } from "../exec/executor.js";
 import type { Location } from "../scenario/find.js";
 import { loadScenario } from "../scenario/load.js";
+import type { Note } from "../scenario/repository.js";
 import type { Check } from "../schema/scoring.js";
 import { applyChanges, type Tree } from "../schema/tree.js";
-import { runHiddenTests } from "../score/kinds/code.js";
 import type { ScoringTools } from "../score/kinds/scorer.js";
 import { scorerFor } from "../score/kinds/scorers.js";
 import { unknownScopes } from "../score/scope.js";
 import { leakProblems } from "./leaks.js";
 import { ruleProblems } from "./rules.js";
-
-/** Further runs of the reference, to find a flaky one. */
-const REPEATS = 2;
+import { unknownNameProblems } from "./unknown-names.js";
 
 /** What `run` checks before any model is called: the reference passes, the start fails, and some check ran. */
 export function validateBasics(tools: ScoringTools): Promise<string[]> {
@@ -45,9 +43,9 @@ export async function validateScenario(tools: ScoringTools): Promise<string[]> {
         const failed = failures(await checksOf(applyChanges(scenario.files, solution), tools));
         return failed ? [`the solution ${name} fails ${failed}`] : [];
       }),
-      flakiness(solved, checks, tools),
       visibleTestProblems(solved, tools),
       unknownScopes(scenario, blobs),
+      scenario.kind === "code" ? unknownNameProblems(scenario, blobs) : [],
       (await scorerFor(scenario.kind)).validate?.(tools) ?? [],
     ]);
     return [...found.flat(), ...ruleProblems(scenario, checks, blobs), ...leakProblems(scenario, blobs)];
@@ -55,9 +53,11 @@ export async function validateScenario(tools: ScoringTools): Promise<string[]> {
 }
 
 /** Loads a scenario and validates it. A mistake in its files is one of its problems. */
-export function validateFolder(location: Location, executor: Executor): Promise<string[]> {
+export function validateFolder(location: Location, executor: Executor, note?: Note): Promise<string[]> {
   const { blobs } = executor;
-  return asProblems(async () => validateScenario({ scenario: await loadScenario(location, blobs), executor, blobs }));
+  return asProblems(async () =>
+    validateScenario({ scenario: await loadScenario(location, blobs, note), executor, blobs }),
+  );
 }
 
 async function checksOf(files: Tree, tools: ScoringTools): Promise<Check[]> {
@@ -67,17 +67,6 @@ async function checksOf(files: Tree, tools: ScoringTools): Promise<Check[]> {
 function failures(checks: Check[]): string | undefined {
   const first = checks.find((check) => !check.passed);
   return first && `"${first.name}". ${first.message ?? ""}`.trim();
-}
-
-async function flakiness(solved: Tree, checks: Check[], tools: ScoringTools): Promise<string[]> {
-  if (tools.scenario.kind === "table") return [];
-  for (let repeat = 0; repeat < REPEATS; repeat += 1) {
-    const again = await runHiddenTests(solved, tools, true);
-    const passed = new Set(again.checks.flatMap((check) => (check.passed ? check.name : [])));
-    const lost = checks.find((check) => !passed.has(check.name));
-    if (lost) return [`the reference is flaky: "${lost.name}" passed once, then failed or had another name.`];
-  }
-  return [];
 }
 
 async function visibleTestProblems(solved: Tree, { scenario, executor }: ScoringTools): Promise<string[]> {

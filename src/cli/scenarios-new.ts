@@ -1,23 +1,27 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { z } from "zod";
-import { refuseExisting, type Written, writeDraft } from "../author/draft.js";
-import { draftFromCommit } from "../author/from-commit.js";
+import { refuseExisting, type ScenarioDraft, type Written, writeDraft } from "../author/draft.js";
+import { changesTests, draftFromChange, readChange, testChange } from "../author/from-commit.js";
 import { plantBugs } from "../author/mutate.js";
+import { findProject, type Project } from "../author/project.js";
+import { readSpan } from "../author/span.js";
 import { draftTemplate } from "../author/template.js";
-import type { TestOptions } from "../author/test-options.js";
-import { readSpan } from "../author/user-repo.js";
+import { describeCommands, describeFailedTests, type TestOptions } from "../author/test-options.js";
 import { UserError } from "../base/errors.js";
-import { count, shellWord } from "../base/plain-text.js";
+import { count } from "../base/plain-text.js";
 import type { Executor } from "../exec/executor.js";
+import { passedWholly } from "../exec/runners/run-tests.js";
 import type { SandboxMode } from "../exec/sandbox/sandbox.js";
 import { testFileSchema } from "../scenario/schema.js";
 import { shownPath } from "../scenario/user-text.js";
 import { duration, formatOption, list, sandboxOption, wholeNumber } from "./options.js";
 import { EXIT, note, warn } from "./print.js";
-import { openExecutor, printFindings } from "./scenario-findings.js";
+import { noteHowToRun, openExecutor, printValidations } from "./scenario-output.js";
+import { showHistoryWalk } from "./scenarios-history.js";
 
 interface Options extends TestOptions {
+  fromHistory?: number;
   fromCommit?: string;
   mutate?: number;
   seed?: number;
@@ -32,8 +36,16 @@ interface Options extends TestOptions {
 export function defineNew(command: Command): void {
   const { cwd, report } = testFileSchema.shape;
   command
-    .description("write a scenario: a small one to edit, one from a commit, or several with planted bugs")
-    .argument("[name]", "NAME, SUITE/NAME or a path; optional with --from-commit and --mutate")
+    .description("write scenarios from your history, from one commit or with planted bugs, or a small one to edit")
+    .argument("[name]", "NAME, SUITE/NAME or a path; optional with --from-history, --from-commit and --mutate")
+    .addOption(
+      new Option(
+        "--from-history <n>",
+        "walk back from HEAD until the suite has this many scenarios; run it again to resume",
+      )
+        .argParser(wholeNumber(1, 1000))
+        .conflicts(["fromCommit", "mutate", "keepInvalid"]),
+    )
     .option("--from-commit <rev>", "a commit, or a range such as main..feature")
     .addOption(
       new Option("--mutate <n>", "plant bugs, and keep this many that the tests catch")
@@ -42,12 +54,16 @@ export function defineNew(command: Command): void {
     )
     .option("--seed <n>", "with --mutate: chooses the bugs (default: 1)", wholeNumber(0))
     .option("--edit <paths>", "with --mutate: the files and folders to plant bugs in", list)
-    .option("--repo <path>", "your repository, which is only read (default: the current folder)")
-    .option("--test <command>", "runs the tests")
+    .option("--repo <path>", "your repository or a package in it, which is only read (default: the current folder)")
+    .option("--test <command>", "runs the tests (default: found in the project's files)")
     .option("--visible <command>", "runs the tests that --test-loop may show the model")
-    .option("--setup <command>", "installs packages, once, with the network")
+    .option("--setup <command>", 'installs packages, with the network; "" for none (default: found likewise)')
     .option("--cwd <folder>", "where the commands run, from the repository's root", checked(cwd))
-    .option("--report <report>", "tap, exit-code or a JUnit .xml file (default: detected)", checked(report))
+    .option(
+      "--report <report>",
+      "auto, tap, a JUnit .xml file, or exit-code (default: the JUnit file that --test names, else auto)",
+      checked(report),
+    )
     .option("--timeout <time>", "for one run of the tests (default: from a measured run)", duration)
     .option("--memory <MiB>", "for each process of the tests", wholeNumber(16))
     .option("--out <folder>", "the suite's folder (default: scenarios/mine, or scenarios/ and the repository's name)")
@@ -58,62 +74,93 @@ export function defineNew(command: Command): void {
 }
 
 async function create(name: string | undefined, options: Options): Promise<void> {
-  const written = await printFindings(scenariosFor(name, options), options.format, "FAULT");
-  const [first] = written;
-  if (!first) {
-    note(
-      "No planted bug gave a scenario. Do the tests run the repository's files, and not a copy that was built or installed?",
-    );
-  } else if (!first.valid) {
-    if (!options.setup && /not found|No module named|Cannot find (module|package)/.test(first.problems.join())) {
-      note(
-        'The tests run on a copy, without your installed packages. To install them, add --setup, as in --setup "npm ci".',
-      );
-    }
-    note(
-      options.keepInvalid ? `Wrote ${first.path}.` : "Nothing was written. --keep-invalid keeps it, to mend by hand.",
-    );
-  } else {
-    if (written.length < (options.mutate ?? 1)) warn(`Only ${count(written.length, "bug")} gave a scenario.`);
-    const path = options.mutate ? dirname(first.path) : first.path;
-    if (options.fromCommit) note("spec.md is the commit's message. Add to it what the hidden tests take for granted.");
-    note(`Wrote ${path}. To try it: patchbench run ${shellWord(path)} -m MODEL`);
-  }
-  if (!first?.valid) process.exitCode = EXIT.gate;
+  const { fromHistory, fromCommit, mutate } = options;
+  if (!mutate && (options.seed !== undefined || options.edit)) throw new UserError("--seed and --edit need --mutate.");
+  let written: Written[];
+  if (fromHistory) written = await createFromHistory(name, fromHistory, options);
+  else if (mutate) written = await createMutants(name, mutate, options);
+  else if (fromCommit !== undefined) written = await createFromCommit(name, fromCommit, options);
+  else written = await createTemplate(name, options);
+  if (!written.some(({ valid }) => valid)) process.exitCode = EXIT.gate;
 }
 
-async function* scenariosFor(name: string | undefined, given: Options): AsyncGenerator<Written> {
-  const options = { ...given, cwd: given.cwd === "." ? undefined : given.cwd };
-  const { fromCommit, mutate, test, seed = 1, keepInvalid } = options;
-  if (!mutate && (options.seed !== undefined || options.edit)) throw new UserError("--seed and --edit need --mutate.");
-  const open = (): Promise<Executor> => openExecutor(options.sandbox);
-  if (fromCommit === undefined && !mutate) {
-    if (options.repo) throw new UserError("--repo needs --from-commit REV or --mutate N.");
-    if (!name) throw new UserError("Give the scenario a name, or use --from-commit REV or --mutate N.");
-    const folder = folderFor(name, "mine", options.out);
-    const executor = await open();
-    yield writeDraft(await draftTemplate(options, executor), folder, executor, keepInvalid);
-    return;
+async function createTemplate(name: string | undefined, options: Options): Promise<Written[]> {
+  const sources = "--from-history N, --from-commit REV or --mutate N";
+  if (options.repo) throw new UserError(`--repo needs ${sources}.`);
+  if (!name) throw new UserError(`Give the scenario a name, or use ${sources}.`);
+  const folder = folderFor(name, "mine", options.out);
+  const executor = await openExecutor(options.sandbox);
+  return writeOne(await draftTemplate(options, executor), folder, executor, options);
+}
+
+async function createFromCommit(name: string | undefined, revision: string, options: Options): Promise<Written[]> {
+  const project = await projectOf(options);
+  const span = await readSpan(project.root, revision);
+  const ends = revision.includes("..") ? [span.before, span.after] : [span.after];
+  const folder = folderFor(name ?? ends.map((id) => id.slice(0, 7)).join("-"), suiteNameOf(options), options.out);
+  const executor = await openExecutor(options.sandbox);
+  const change = await readChange(project, span, options, executor.blobs, warn);
+  if (!changesTests(change)) warn("This change alters no test, so the old tests must catch it.");
+  note(describeCommands(change.commands));
+  const tested = await testChange(change, executor);
+  const passes = passedWholly(tested.after);
+  if (!passes) note(describeFailedTests(tested.after, change.commands.test));
+  const draft = await draftFromChange(tested, executor.blobs);
+  return writeOne(draft, folder, executor, options);
+}
+
+async function createFromHistory(name: string | undefined, wanted: number, options: Options): Promise<Written[]> {
+  const project = await findProject(resolve(options.repo ?? "."));
+  const stem = placeOf(name ?? "commit", suiteNameOf(options), options.out);
+  const cwd = options.cwd ?? (options.test && project.scope !== "." ? project.scope : undefined);
+  const order = {
+    project,
+    count: wanted,
+    out: dirname(stem),
+    prefix: name ? `${basename(stem)}-` : "",
+    options: { ...options, cwd },
+    executor: await openExecutor(options.sandbox),
+  };
+  return showHistoryWalk(order, options.format);
+}
+
+async function createMutants(name: string | undefined, wanted: number, options: Options): Promise<Written[]> {
+  const { seed = 1 } = options;
+  const project = await projectOf(options);
+  const stem = placeOf(name ?? `mutant-${seed}`, suiteNameOf(options), options.out);
+  const order = { ...options, project, seed, count: wanted, out: dirname(stem), name: basename(stem) };
+  const bugs = plantBugs(order, await openExecutor(options.sandbox), note);
+  const written = await printValidations(bugs, options.format, "FAULT");
+  if (written.length === 0) {
+    note("No planted bug gave a scenario. Do the tests run the repository's files, and not a built or installed copy?");
+    return written;
   }
-  if (!test?.trim()) throw new UserError('--test is missing. Give the command that runs the tests: --test "npm test"');
-  const repo = resolve(options.repo ?? ".");
-  if (mutate) {
-    const stem = placeOf(name ?? `mutant-${seed}`, basename(repo), options.out);
-    const order = { ...options, test, repo, seed, count: mutate, out: dirname(stem), name: basename(stem) };
-    const edit = options.edit?.map((path) => join(path, ".").replace(/\/$/, ""));
-    yield* plantBugs({ ...order, edit }, await open(), note);
-    return;
-  }
-  const span = await readSpan(repo, fromCommit ?? "");
-  const ends = fromCommit?.includes("..") ? [span.before, span.after] : [span.after];
-  const folder = folderFor(name ?? ends.map((id) => id.slice(0, 7)).join("-"), basename(repo), options.out);
-  const executor = await open();
-  yield writeDraft(
-    await draftFromCommit(repo, span, { ...options, test }, executor, warn),
-    folder,
-    executor,
-    keepInvalid,
-  );
+  if (written.length < wanted) warn(`Only ${count(written.length, "bug")} gave a scenario.`);
+  noteHowToRun(shownPath(order.out));
+  return written;
+}
+
+async function writeOne(
+  draft: ScenarioDraft,
+  folder: string,
+  executor: Executor,
+  options: Options,
+): Promise<Written[]> {
+  const { keepInvalid } = options;
+  const written = await writeDraft(draft, folder, executor, keepInvalid);
+  await printValidations([written], options.format, "FAULT");
+  if (written.valid) noteHowToRun(written.path);
+  else note(keepInvalid ? `Wrote ${written.path}.` : "Nothing was written. --keep-invalid keeps it, to mend by hand.");
+  return [written];
+}
+
+/** A test command of the user's own is for the folder that they named, even inside a workspace. */
+async function projectOf({ repo = ".", test }: Options): Promise<Project> {
+  return test ? { root: resolve(repo), scope: "." } : findProject(resolve(repo));
+}
+
+function suiteNameOf({ repo = "." }: Options): string {
+  return basename(resolve(repo));
 }
 
 function folderFor(name: string, suite: string, out: string | undefined): string {

@@ -4,15 +4,17 @@ import PQueue from "p-queue";
 import { importPolyglot } from "../author/polyglot/import.js";
 import { TRACKS } from "../author/polyglot/tracks.js";
 import { validateFolder } from "../author/validate.js";
+import { packagePath } from "../base/package.js";
 import { count, plainText } from "../base/plain-text.js";
+import { isWithin } from "../exec/sandbox/programs.js";
 import type { SandboxMode } from "../exec/sandbox/sandbox.js";
 import { findScenarios } from "../scenario/find.js";
 import { loadScenario } from "../scenario/load.js";
 import { memoryBlobs } from "../schema/blobs.js";
 import { scenarioId } from "../schema/scenario.js";
 import { formatOption, list, listOf, sandboxOption } from "./options.js";
-import { EXIT, print, printJson } from "./print.js";
-import { openExecutor, printFindings } from "./scenario-findings.js";
+import { EXIT, note, print, printJson } from "./print.js";
+import { openExecutor, printValidations } from "./scenario-output.js";
 import { defineNew } from "./scenarios-new.js";
 
 export function define(command: Command): void {
@@ -35,7 +37,7 @@ export function define(command: Command): void {
     .command("import")
     .description("convert the exercises of Aider's benchmark, and list those that cannot be scored")
     .addArgument(new Argument("<benchmark>").choices(["polyglot"]))
-    .argument("<folder>", "a clone of Aider-AI/polyglot-benchmark")
+    .argument("<folder>", "a clone of Aider-AI/polyglot-benchmark, or of one of Exercism's tracks")
     .requiredOption("--out <folder>", "gets a suite for each language")
     .option("--language <names>", "only these languages", listOf(Object.keys(TRACKS)))
     .option("--exercise <names>", "only these exercises", list)
@@ -47,7 +49,7 @@ export function define(command: Command): void {
 async function listScenarios(references: string[], options: { tag?: string[]; format: string }): Promise<void> {
   const scenarios = [];
   for (const location of findScenarios(references)) {
-    const { suite, name, kind, tier, tags, prompts } = await loadScenario(location, memoryBlobs());
+    const { suite, name, kind, tier, tags, prompts } = await loadScenario(location, memoryBlobs(), note);
     if (options.tag && !options.tag.some((tag) => tags.includes(tag))) continue;
     scenarios.push({ suite, name, kind, tier, tags, prompts: prompts.map((prompt) => prompt.name) });
   }
@@ -62,15 +64,16 @@ async function listScenarios(references: string[], options: { tag?: string[]; fo
 
 async function validate(references: string[], options: { sandbox: SandboxMode; format: string }): Promise<void> {
   const locations = findScenarios(references);
-  const executor = await openExecutor(options.sandbox);
+  const onlyBundledCode = locations.every(({ folder }) => isWithin(folder, packagePath("scenarios")));
+  const executor = await openExecutor(options.sandbox, { onlyBundledCode });
   const queue = new PQueue({ concurrency: 2 });
   const pending = locations.map(async (location) => {
-    const problems = await queue.add(() => validateFolder(location, executor));
+    const problems = await queue.add(() => validateFolder(location, executor, note));
     return { suite: location.suite, name: location.name, valid: problems.length === 0, problems };
   });
   // A failure is thrown in its turn, and must not end the process before that.
   for (const each of pending) each.catch(() => queue.clear());
-  const scenarios = await printFindings(pending, options.format, "FAULT");
+  const scenarios = await printValidations(pending, options.format, "FAULT");
   const valid = scenarios.filter((scenario) => scenario.valid).length;
   if (options.format !== "json") print(`${valid} of ${count(scenarios.length, "scenario")} valid`);
   if (valid < scenarios.length) process.exitCode = EXIT.gate;
@@ -83,7 +86,7 @@ async function importBenchmark(
 ): Promise<void> {
   const { out, language: languages, exercise: exercises, format } = options;
   const order = { source: resolve(source), out: resolve(out), languages, exercises };
-  const all = await printFindings(importPolyglot(order, await openExecutor(options.sandbox)), format, "skip");
+  const all = await printValidations(importPolyglot(order, await openExecutor(options.sandbox)), format, "skip");
   const valid = all.filter((scenario) => scenario.valid).length;
   if (format !== "json") print(plainText(`${valid} of ${count(all.length, "exercise")} imported into ${out}`));
   if (valid === 0) process.exitCode = EXIT.gate;

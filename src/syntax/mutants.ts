@@ -10,12 +10,12 @@ export interface Mutant {
   description: string;
 }
 
-interface Change {
+interface Replacement {
   node: Node;
   to: string;
 }
 
-type Mutator = (node: Node, language: Language) => Change[] | Change | undefined;
+type Mutator = (node: Node, language: Language) => Replacement[] | Replacement | undefined;
 
 const MUTATORS: Mutator[] = [
   swapOperator,
@@ -38,7 +38,7 @@ export function mutants(path: string, text: string, syntax: Syntax): Mutant[] {
   const language = languageOf(path);
   if (!language) return [];
   const found = syntax.withTree(path, text, (root) =>
-    changesIn(root, language).map(({ node, to }) => ({
+    replacementsIn(root, language).map(({ node, to }) => ({
       text: text.slice(0, node.startIndex) + to + text.slice(node.endIndex),
       line: node.startPosition.row + 1,
       description: to === "" ? `${quote(node.text)} is removed` : `${quote(node.text)} becomes ${quote(to)}`,
@@ -47,8 +47,8 @@ export function mutants(path: string, text: string, syntax: Syntax): Mutant[] {
   return found ?? [];
 }
 
-function changesIn(root: Node, language: Language): Change[] {
-  const changes: Change[] = [];
+function replacementsIn(root: Node, language: Language): Replacement[] {
+  const changes: Replacement[] = [];
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     if (INERT.test(node.type)) continue;
@@ -67,7 +67,7 @@ const OPERATORS = new Map([
   ["//", "*"],
 ]);
 
-function swapOperator(node: Node, language: Language): Change | undefined {
+function swapOperator(node: Node, language: Language): Replacement | undefined {
   if (!OPERATION.test(node.type)) return undefined;
   const operator = operatorOf(node);
   const to = OPERATORS.get(operator?.type ?? "");
@@ -84,26 +84,26 @@ const CALLS = new Map(
   bothWays(["min", "max"], ["floor", "ceil"], ["any", "all"], ["some", "every"], ["startsWith", "endsWith"]),
 );
 
-function swapName(node: Node): Change | undefined {
+function swapName(node: Node): Replacement | undefined {
   if (/^(true|false|boolean_literal)$/.test(node.type)) return swapped(node, BOOLEANS);
   if (!/^(call|call_expression|method_invocation)$/.test(node.type)) return undefined;
   const callee = node.childForFieldName("function") ?? node.childForFieldName("name");
   return callee ? swapped(callee.lastNamedChild ?? callee, CALLS) : undefined;
 }
 
-function raiseNumber(node: Node): Change | undefined {
+function raiseNumber(node: Node): Replacement | undefined {
   if (!/^(number|integer|(int|integer|decimal_integer|number)_literal)$/.test(node.type)) return undefined;
   // Rust's `pair.0` names a field.
   if (!/^(0|[1-9]\d{0,8})$/.test(node.text) || node.parent?.type === "field_expression") return undefined;
   return { node, to: String(Number(node.text) + 1) };
 }
 
-function dropNegation(node: Node): Change | undefined {
+function dropNegation(node: Node): Replacement | undefined {
   const operand = isNegation(node) ? node.lastNamedChild : null;
   return operand ? { node, to: operand.text } : undefined;
 }
 
-function negateCondition(node: Node, language: Language): Change | undefined {
+function negateCondition(node: Node, language: Language): Replacement | undefined {
   if (!/^(if_statement|if_expression|elif_clause|ternary_expression)$/.test(node.type)) return undefined;
   const whole = node.childForFieldName("condition");
   const test = whole && /^(parenthesized_expression|condition_clause)$/.test(whole.type) ? whole.lastNamedChild : whole;
@@ -113,7 +113,7 @@ function negateCondition(node: Node, language: Language): Change | undefined {
   return { node: test, to: language === "python" ? `not (${test.text})` : `!(${test.text})` };
 }
 
-function dropStatement(node: Node, language: Language): Change | undefined {
+function dropStatement(node: Node, language: Language): Replacement | undefined {
   if (node.type !== "expression_statement" || /^(super|this)\(/.test(node.text)) return undefined;
   const inBlock = /^(block|statement_block|statement_list|compound_statement)$/.test(node.parent?.type ?? "");
   const effect = /^(call|method_invocation|assignment_expression|augmented_assignment|update_expression)/;
@@ -122,7 +122,7 @@ function dropStatement(node: Node, language: Language): Change | undefined {
 }
 
 /** Drops an anchor, a repeat or a flag of a regular expression's literal. */
-function alterRegex(node: Node): Change[] {
+function alterRegex(node: Node): Replacement[] {
   const { type, text } = node;
   if (type !== "regex_pattern" && type !== "regex_flags") return [];
   // Escapes and classes are matched too, so that the marks inside them are passed over.
@@ -141,7 +141,7 @@ function operatorOf(node: Node): Node | null {
   return node.childForFieldName("operator") ?? node.childForFieldName("operators");
 }
 
-function swapped(node: Node, pairs: ReadonlyMap<string, string>): Change | undefined {
+function swapped(node: Node, pairs: ReadonlyMap<string, string>): Replacement | undefined {
   const to = pairs.get(node.text);
   return to ? { node, to } : undefined;
 }

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { validateFolder } from "../../src/author/validate.js";
-import { workbench } from "../exec/workbench.js";
+import { openExecutor } from "../exec/open-executor.js";
 import { sample, YAML } from "../scenario/sample.js";
 
-const { executor } = workbench();
+const { executor } = openExecutor();
 const problemsWith = (changes: Parameters<typeof sample>[0]) => validateFolder(sample(changes), executor);
 const check = (name: string) => `grep -q 2 value.txt && echo "ok - ${name}" || echo "not ok - ${name}"\n`;
 const ASSERTIONS = ["a", "b", "c"].map((name) => `# assert.equal(lookUp("${name}"), 2);\n`).join("");
@@ -58,7 +58,27 @@ it.each([
 it("finds a reference that passes only the first time", async () => {
   const mark = `${sample().folder}/ran`;
   const once = `grep -q 2 value.txt && mkdir ${mark} && echo "ok - a" || echo "not ok - a"`;
-  // Only without the sandbox can a run leave a mark for the next.
-  const problems = await validateFolder(sample({ "tests/check.sh": once }), workbench({}).executor);
+  const problems = await validateFolder(sample({ "tests/check.sh": once }), executor);
   expect(problems).toEqual([expect.stringContaining('the reference is flaky: "a" passed once')]);
+});
+
+it.each([
+  ["lookUp", "a.js", "export function lookUp() {}", "lookUp();"],
+  ["strict", "a.js", "export const f = (options) => options.strict;", "f({ strict: true });"],
+  ["total", "a.js", "export const f = () => ({ total: 1 });", "assert(f().total);"],
+  ["rounded", "a.py", "def f(x, rounded=False): pass", "f(1, rounded=True)"],
+  ["balance", "a.py", "class f:\n    def __init__(self): self.balance = 0", "assert f().balance == 0"],
+  ["Cents", "a.go", "package a\ntype f struct { Cents int }", "package a\nvar _ = f{}.Cents"],
+])("finds that only the hidden tests and the reference know %s", async (name, path, solution, test) => {
+  const files = { [`repo/${path}`]: "f a", [`reference/${path}`]: solution, [`tests/test_${path}`]: test };
+  expect(await problemsWith(files)).toEqual([expect.stringContaining(`the hidden tests use ${name}, which neither`)]);
+  expect(await problemsWith({ ...files, "spec.md": `Add \`${name}\`.` })).toEqual([]);
+});
+
+it("takes no offence at a name that the tests and the reference each use for their own ends", async () => {
+  const changes = {
+    "reference/a.js": "const pad = (text) => ({ length: text.trimEnd() });",
+    "tests/a.test.js": "const pad = 1; assert(String(pad).trimEnd().length);",
+  };
+  expect(await problemsWith(changes)).toEqual([]);
 });

@@ -2,18 +2,18 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { commit, git, stampsOf } from "../author/user-repository.js";
+import { commit, git, stampsOf, unittestFile } from "../author/user-repository.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith, writeFiles } from "../support/folders.js";
 
-const create = (args: string[], cwd: string) => patchbench(["scenarios", "new", ...args], { cwd });
+const create = (args: string[], cwd: string) => patchbench(["scenarios", "new", ...args, "--sandbox", "off"], { cwd });
 const text = (...path: string[]) => readFileSync(join(...path), "utf8");
 const filesIn = (...path: string[]) => readdirSync(join(...path), { recursive: true }).sort();
 
 const PRICE = "def price(count):\n    if count > 9:\n        return count * 8\n    return count * 10\n";
 const UNTESTED = "def unused(a):\n    return a + 1\n";
-const checks = (...lines: string[]) => `from price import price\n${lines.map((line) => `assert ${line}\n`).join("")}`;
-const TEST = ["--test", "python3 test_price.py"];
+const checks = (...lines: string[]) => unittestFile("price", ...lines);
+const TEST = ["--test", "python3 -m unittest"];
 
 async function shop(): Promise<string> {
   const repo = join(folderWith(), "my shop");
@@ -63,7 +63,7 @@ describe("scenarios new NAME", () => {
     expect((await create(["a", "--out", "minha suíte", ...flags], cwd)).exitCode).toBe(0);
     expect(parse(text(cwd, "minha suíte/a/scenario.yaml"))).toMatchObject({
       setup: "touch ready",
-      test: { command, report: "tap", cwd: "web", timeout: 120, memory: 2000 },
+      test: { command, report: "auto", cwd: "web", timeout: 120, memory: 2000 },
     });
   });
 
@@ -71,7 +71,6 @@ describe("scenarios new NAME", () => {
     [[], "Give the scenario a name"],
     [["a", "--cwd", "../up"], "give a path inside the folder"],
     [["a", "--seed", "1"], "need --mutate"],
-    [["--from-commit", "HEAD"], "--test is missing"],
     [["--from-commit", "HEAD", ...TEST], "not a git repository"],
     [["--mutate", "1", "--repo", "nowhere", ...TEST], "which is not a folder"],
   ])("refuses %j", async (args, message) => {
@@ -93,8 +92,10 @@ describe("scenarios new --from-commit", () => {
     expect(filesIn(folder, "tests")).toEqual(["test_price.py", "uv.lock"]);
     expect(filesIn(folder, "reference")).toEqual(["CHANGELOG.md", "price.py"]);
     expect(text(folder, "reference/price.py")).toBe(PRICE);
-    expect(text(folder, "spec.md")).toBe("# Give a discount\n\nTen or more cost 8 each.\n");
-    expect(parse(text(folder, "scenario.yaml"))).toMatchObject({ edit: ["price.py"], test: { report: "exit-code" } });
+    expect(text(folder, "spec.md")).toMatch(
+      /^# Give a discount\n\nTen or more cost 8 each.\n\n# Tests that must pass\n\n- .*test_2\n$/,
+    );
+    expect(parse(text(folder, "scenario.yaml"))).toMatchObject({ edit: ["price.py"], test: { report: "auto" } });
     expect(stampsOf(repo)).toEqual(before);
   });
 
@@ -104,37 +105,74 @@ describe("scenarios new --from-commit", () => {
     await git(repo, "switch", "--create", "vat");
     symlinkSync("/usr", join(repo, "outside"));
     await commit(repo, "Add VAT", { "vat.py": "RATE = 20\n" });
-    await commit(repo, "Test VAT", { "test_price.py": "import vat\n" });
+    await commit(repo, "Test VAT", { "test_price.py": unittestFile("vat", "RATE == 20") });
     await git(repo, "switch", "main");
     await commit(repo, "Elsewhere", { "unused.py": "" });
     const result = await create(["s/a", "--from-commit", "main..vat", "--repo", repo, ...TEST], cwd);
     expect(result).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("The link outside points outside") });
     expect(filesIn(cwd, "scenarios/s/a/reference")).toEqual(["vat.py"]);
-    expect(text(cwd, "scenarios/s/a/spec.md")).toBe("# Add VAT\n\n# Test VAT\n\n# Files to create\n\n- `vat.py`\n");
+    expect(text(cwd, "scenarios/s/a/spec.md")).toContain(
+      "# Add VAT\n\n# Test VAT\n\n# Files to create\n\n- `vat.py`\n",
+    );
   });
 
   it("writes nothing where the scenario is not valid, unless told to keep it", async () => {
     const repo = await shop();
     const cwd = folderWith();
-    const args = ["a", "--from-commit", "HEAD", "--repo", repo, "--test", "true"];
+    const args = ["a", "--from-commit", "HEAD", "--repo", repo, "--test", "true", "--report", "exit-code"];
+    expect(await create(args.slice(0, -2), cwd)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("add --report exit-code"),
+    });
     expect(await create(args, cwd)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("already passes") });
     expect(filesIn(cwd)).toEqual([]);
     expect((await create([...args, "--keep-invalid"], cwd)).exitCode).toBe(1);
     expect(existsSync(join(cwd, "scenarios/my shop/a/scenario.yaml"))).toBe(true);
   });
+});
 
-  it("says why a revision gives no scenario", async () => {
+describe("scenarios new --from-history", () => {
+  it("writes the commits whose tests turn green, says why it passed over the others, and resumes", async () => {
     const repo = await shop();
-    await commit(repo, "Only a test", { "test_more.py": "" });
-    const reasons = {
-      nope: "no commit named nope",
-      "HEAD~2": "no earlier commit",
-      "HEAD..HEAD~1": "holds no commit",
-      HEAD: "nothing but tests",
-    };
-    for (const [revision, reason] of Object.entries(reasons)) {
-      expect((await create(["--from-commit", revision, ...TEST], repo)).stderr).toContain(reason);
-    }
+    const more = (...lines: string[]) => checks("price(1) == 10", "price(10) == 80", ...lines);
+    await commit(repo, "Tidy up", { "price.py": `${PRICE}\n`, "test_price.py": more() });
+    await commit(repo, "Break it", { "price.py": PRICE, "test_price.py": more("price(0) == 1") });
+    await git(repo, "switch", "--create", "free");
+    await commit(repo, "Make samples free", {
+      "price.py": PRICE.replace(":\n", ":\n    if count < 1:\n        return 0\n"),
+    });
+    await commit(repo, "Test samples", { "test_price.py": more("price(0.5) == 0") });
+    await git(repo, "switch", "main");
+    await git(repo, "merge", "--no-ff", "--message", "Merge samples", "free");
+    await commit(repo, "Write a guide", { "README.md": "A shop.\n" });
+    const [merge, discount] = (await git(repo, "rev-parse", "HEAD~1", "HEAD~4"))
+      .split("\n")
+      .map((id) => id.slice(0, 7));
+    const cwd = folderWith();
+    const before = stampsOf(repo);
+    const walk = (count: string) => create(["--from-history", count, "--repo", repo, "--out", "s"], cwd);
+
+    expect((await walk("1")).stdout).toContain(`ok    s/${merge}\n1 scenario.`);
+    const all = await walk("5");
+    expect(all.stderr).toContain("Merge samples (already written)");
+    expect(all.stderr).toMatch(/The test command failed: python3 -m unittest.*AssertionError/s);
+    expect(all.stdout).toBe(`ok    s/${merge}
+ok    s/${discount}
+2 scenarios of the 5 asked for. Passed over 6 commits:
+     2  no change to the code
+     1  no change to the tests
+     1  no earlier commit to start from
+     1  the tests fail after the change
+     1  the tests pass before the change
+`);
+    const again = await walk("5");
+    expect([again.stdout, again.stderr.includes("Tests:")]).toEqual([all.stdout, false]);
+    const stored = filesIn(cwd, "s/blobs").map((name) => text(cwd, "s/blobs", name));
+    expect(stored.filter((content) => content === UNTESTED)).toHaveLength(1);
+    expect(filesIn(cwd, "s", merge).join()).toBe(
+      ".gitattributes,reference.patch,repo.json,scenario.yaml,spec.md,tests.patch",
+    );
+    expect(stampsOf(repo)).toEqual(before);
   });
 });
 
@@ -163,10 +201,11 @@ describe("scenarios new --mutate", () => {
   it("writes nothing where the tests already fail, or catch no bug", async () => {
     const repo = folderWith({ "unused.py": UNTESTED, "node_modules/a/index.js": "a + 1" });
     const cwd = folderWith();
-    const plant = (test: string) => create(["--mutate", "1", "--repo", repo, "--test", test], cwd);
+    const plant = (test: string) =>
+      create(["--mutate", "1", "--repo", repo, "--test", test, "--report", "exit-code"], cwd);
     expect(await plant("echo broken; false")).toMatchObject({
       exitCode: 2,
-      stderr: expect.stringMatching(/must pass.*\nbroken/),
+      stderr: expect.stringMatching(/must pass.*\nbroken/s),
     });
     expect(await plant("! ls node_modules")).toMatchObject({
       exitCode: 1,

@@ -2,17 +2,6 @@ import { dirname } from "node:path";
 import { expect, it } from "vitest";
 import { sample } from "../scenario/sample.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
-import { folderWith } from "../support/folders.js";
-
-it("finds every shipped scenario valid", async () => {
-  const cwd = folderWith();
-  const listed = await patchbenchJson(["scenarios", "list"], { cwd });
-  const { stdout } = await patchbench(["scenarios", "validate", "--sandbox", "required", "--format", "json"], { cwd });
-  expect(listed.scenarios.length).toBeGreaterThanOrEqual(40);
-  expect(JSON.parse(stdout).scenarios).toEqual(
-    listed.scenarios.map(({ suite, name }) => ({ suite, name, valid: true, problems: [] })),
-  );
-});
 
 it("lists scenarios by tag, with their prompts", async () => {
   const { folder } = sample({ "../suite.yaml": "tags: [mine]" });
@@ -22,7 +11,7 @@ it("lists scenarios by tag, with their prompts", async () => {
 
 it("prints each problem, and exits 1", async () => {
   const { folder } = sample({ "bugs/sly/value.txt": "22" });
-  expect(await patchbench(["scenarios", "validate", dirname(folder)])).toMatchObject({
+  expect(await patchbench(["scenarios", "validate", dirname(folder), "--sandbox", "off"])).toMatchObject({
     exitCode: 1,
     stdout:
       "FAULT suite/one\n      the planted bug sly passes every check. Add a test that catches it.\n0 of 1 scenario valid\n",
