@@ -36,6 +36,7 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
     const { aider, requestTimeout } = request;
     const servers = keepOpen(new ModelServers({ config: wanted.config, logger: watcher, aider, requestTimeout }));
     const dispatcher = keepOpen(await openDispatcher(request, wanted, servers, watcher));
+    await servers.warnOfLikeSamples(wanted.models, wanted.arms, wanted.samples);
     const runner = keepOpen(await openRunner(request, wanted, watcher));
     const valid = await withoutInvalidScenarios(wanted, runner, request.skipInvalid ?? false, watcher);
     const machines = await dispatcher.prepare(firstPendingJobs(valid), runner);

@@ -15,11 +15,6 @@ export function checkPlan(plan: Plan, blobs: Blobs, logger: Logger): void {
   if (plan.testLoop) warnOfMissingVisibleTests(scenarios, logger);
   const comparesPrompts = plan.scenarios.some(({ prompts }) => prompts.length > 1);
   if (comparesPrompts && scenarios.length < fewestDiffering(1)) logger.warn(tooFewScenarios(scenarios.length));
-  if (plan.samples > 1 && plan.models.some(({ temperature }) => temperature === 0)) {
-    logger.warn(
-      `At temperature 0 the ${plan.samples} samples will be nearly alike, and say little more than one. Raise --temperature.`,
-    );
-  }
 }
 
 function refuseClashingDocuments(scenarios: Scenario[], arms: Arm[]): void {

@@ -46,7 +46,7 @@ export async function planRun(request: RunRequest, logger: Logger): Promise<RunP
   const wanted: Plan = {
     scenarios: chosen.scenarios,
     models,
-    arms: chooseArms({ request, config, earlier: earlier?.arms ?? [], models, blobs, voice: logger }),
+    arms: chooseArms({ request, config, earlier: earlier?.arms ?? [], models, blobs, logger }),
     samples: request.samples ?? resumed?.samples ?? DEFAULTS.samples,
     seed: request.seed ?? earlier?.seed ?? DEFAULTS.seed,
     testLoop: request.testLoop ?? earlier?.testLoop ?? false,

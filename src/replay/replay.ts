@@ -20,7 +20,7 @@ import { exportRound } from "./export.js";
 import { checkFolders, folderFor } from "./folders.js";
 import { keepRepository } from "./keep.js";
 import { type ReplayedTrial, replayTrial } from "./replay-trial.js";
-import type { Swap } from "./replies.js";
+import { jobToReplay, type Swap } from "./replies.js";
 
 export interface ReplayRequest extends SavedRunRequest {
   aiderArg?: string[];
@@ -58,7 +58,10 @@ export async function replay(
 ): Promise<Replay> {
   const extraArgs = request.aiderArg ?? [];
   const otherAider = request.aider !== undefined || extraArgs.length > 0;
-  const jobOf = ({ recording: { job } }: Trial): Job => ({ ...job, arm: withExtraArgs(job.arm, extraArgs) });
+  const jobOf = ({ recording }: Trial): Job => {
+    const job = jobToReplay(recording);
+    return { ...job, arm: withExtraArgs(job.arm, extraArgs) };
+  };
   const jobs = trials.map(jobOf);
   const swap = readSwap(run, trials, request);
   checkFolders(run.folder, request);
