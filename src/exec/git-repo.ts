@@ -4,10 +4,9 @@ import { LRUCache } from "lru-cache";
 import { type SimpleGit, simpleGit } from "simple-git";
 import type { Blobs } from "../schema/blobs.js";
 import { type Tree, treeId } from "../schema/tree.js";
-import { removeFolder, scratchFolder } from "./sandbox/scratch.js";
+import { discardFolder, scratchFolder } from "./sandbox/scratch.js";
 import { fileEntry, type Layout, treeLayout, writeLayout, writeTree } from "./write-tree.js";
 
-const PACK_FROM_FILES = 200;
 const WHEN = "2000-01-01T00:00:00Z";
 
 /** The `.git` folders that were made, by the id of their tree. Copying one is several times quicker than making it. */
@@ -89,9 +88,10 @@ async function makeGitFolder(files: Tree, blobs: Blobs): Promise<Layout> {
   try {
     writeTree(folder, files, blobs);
     const git = await initRepo(folder);
-    await git.raw(["add", "--all", "--force", "--verbose"]);
-    await git.raw(["commit", "--allow-empty", "--message", "Start"]);
-    if (Object.keys(files).length >= PACK_FROM_FILES) await git.raw(["repack", "-a", "-d"]);
+    // All goes into one pack, the files straight away: a file and a folder for each object are slow to write and remove.
+    await git.raw(["-c", "core.bigFileThreshold=1", "add", "--all", "--force", "--verbose"]);
+    await git.raw(["-c", "core.logAllRefUpdates=false", "commit", "--allow-empty", "--message", "Start"]);
+    await git.raw(["repack", "-a", "-d", "-n", "--window=0"]);
     const root = join(folder, ".git");
     const layout: Layout = new Map();
     for (const found of readdirSync(root, { recursive: true, withFileTypes: true })) {
@@ -100,6 +100,6 @@ async function makeGitFolder(files: Tree, blobs: Blobs): Promise<Layout> {
     }
     return layout;
   } finally {
-    removeFolder(folder);
+    discardFolder(folder);
   }
 }

@@ -1,14 +1,17 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
-import { removeFolder } from "./sandbox/scratch.js";
+import { chmodSync, lstatSync, readdirSync, readFileSync, type Stats, unlinkSync } from "node:fs";
+import { discardFolder } from "./sandbox/scratch.js";
 import { type FileEntry, type Layout, writeLayout } from "./write-tree.js";
 
 /** The coarsest clock of any file system. A file can be changed within one tick of it and keep its times. */
 const COARSEST_TICK_MS = 2000;
 
+/** No program can change a file and keep its ctime. */
+type Stamp = Pick<Stats, "ino" | "ctimeMs" | "size" | "mode">;
+
 interface WrittenFile {
   entry: FileEntry;
-  stamp: string;
-  /** Its content was found right when its times were already old, so any later change must show in the stamp. */
+  stamp: Stamp;
+  /** Its content was found right when its times were already old, so any later change must show in them. */
   settled: boolean;
 }
 
@@ -46,7 +49,7 @@ export class ReusedFolder {
     const written = this.#files.get(path);
     if (!written) return false;
     const stats = this.#stats(path);
-    if (stampOf(stats) !== written.stamp) return false;
+    if (!isUnchanged(written.stamp, stats)) return false;
     if (written.settled) return true;
     const isOld = stats.ctimeMs < Date.now() - COARSEST_TICK_MS;
     const isSame = readFileSync(`${this.path}/${path}`).equals(written.entry.content());
@@ -62,8 +65,10 @@ export class ReusedFolder {
         this.#removeUnwanted(`${path}/`, missing, folders);
       } else if (found.isFile() && this.#canStay(path, missing)) {
         missing.delete(path);
+      } else if (found.isDirectory()) {
+        discardFolder(`${this.path}/${path}`);
       } else {
-        removeFolder(`${this.path}/${path}`);
+        unlinkSync(`${this.path}/${path}`);
       }
     }
   }
@@ -98,6 +103,12 @@ function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
-function stampOf({ ino, ctimeMs, mtimeMs, size, mode }: Stats): string {
-  return `${ino} ${ctimeMs} ${mtimeMs} ${size} ${mode}`;
+function isUnchanged(before: Stamp, now: Stats): boolean {
+  return (
+    before.ino === now.ino && before.ctimeMs === now.ctimeMs && before.size === now.size && before.mode === now.mode
+  );
+}
+
+function stampOf({ ino, ctimeMs, size, mode }: Stats): Stamp {
+  return { ino, ctimeMs, size, mode };
 }

@@ -1,11 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { lstatSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { lstatSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf } from "../../base/errors.js";
 
 const roots = new Map<string, string>();
 const groups = new Set<number>();
+let trash: string | undefined;
 let watching = false;
 
 /** A new, private, temporary folder. It goes when the process exits or, if that is killed, when the next one starts. */
@@ -34,6 +37,20 @@ export function removeFolder(path: string): void {
     execFileSync("chmod", ["-R", "u+rwx", path]);
     rmSync(path, options);
   }
+}
+
+/** Moves a folder out of the way at once, and removes it in the background. On some disks that takes milliseconds a folder. */
+export function discardFolder(path: string): void {
+  trash ??= scratchFolder("trash-");
+  const discarded = join(trash, randomUUID());
+  try {
+    renameSync(path, discarded);
+  } catch {
+    removeFolder(path);
+    return;
+  }
+  // What cannot be removed now goes with the rest when the process exits.
+  rm(discarded, { recursive: true, force: true }).catch(() => {});
 }
 
 /** Returns what ends a process group, which also happens when this process exits. */
