@@ -15,7 +15,6 @@ export const bubblewrap: Backend = {
     const system = systemMounts();
     return {
       name: "bubblewrap",
-      bubblewrap: program,
       confines: true,
       remapsPaths: true,
       startFailure: /^bwrap: .*\n$/,

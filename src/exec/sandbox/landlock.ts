@@ -29,7 +29,6 @@ export async function openLandlock(version?: number): Promise<Sandbox | string> 
   const system = [...SYSTEM_FOLDERS, ...systemSettings(), "/proc"];
   return {
     name: "landlock",
-    bubblewrap: python,
     confines: true,
     remapsPaths: false,
     startFailure: /^landlock: .*\n$/,

@@ -7,6 +7,8 @@ import { isSystemPath } from "./system-paths.js";
 
 const SCRIPT_BYTES = 64 * 1024;
 
+const shimmedPrograms = new Map<string, Promise<string | undefined>>();
+
 /** What a program reads in order to run: the links that lead to it, its installation, and the programs that it calls. */
 export function readProgram(program: string): { mounts: string[]; calls: string[] } {
   const chain = linksFrom(program).filter((path) => !isSystemPath(path));
@@ -22,7 +24,14 @@ export function wordsOf(code: string): string[] {
 }
 
 /** The program that a version manager's shim stands for here. The shim itself is slow, and needs the user's files. */
-export async function behindShim(manager: string, name: string): Promise<string | undefined> {
+export function behindShim(manager: string, name: string): Promise<string | undefined> {
+  const key = JSON.stringify([manager, name, process.cwd(), process.env.PATH]);
+  const program = shimmedPrograms.get(key) ?? askManager(manager, name);
+  shimmedPrograms.set(key, program);
+  return program;
+}
+
+async function askManager(manager: string, name: string): Promise<string | undefined> {
   const { stdout = "" } = await execa(manager, ["which", name], { reject: false, stdin: "ignore", timeout: 60_000 });
   return isProgram(stdout.trim()) ? stdout.trim() : undefined;
 }

@@ -32,9 +32,13 @@ export async function chooseSandbox(mode: SandboxMode, { onlyBundledCode }: Sand
     passedOver.push(`${backend.name}: ${tried} ${backend.fix(tried)}`);
   }
   if (passedOver.length === 0) passedOver.push(`There is none for ${process.platform}. Use Linux, WSL 2 or macOS.`);
-  const causes = passedOver.map((line) => `\n  ${line}`).join("");
-  if (mode === "auto" && onlyBundledCode)
-    return { ...UNCONFINED, passedOver, problem: `no sandbox works here${causes}` };
+  if (mode === "auto" && onlyBundledCode) return { ...UNCONFINED, passedOver };
+  const causes = passedOver
+    .map(
+      (line) => `
+  ${line}`,
+    )
+    .join("");
   throw new UserError(
     `No sandbox works here, so the code would run with your files and the network in reach.${causes}\n` +
       "To run it unconfined all the same, pass --sandbox off.",

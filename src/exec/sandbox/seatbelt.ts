@@ -71,7 +71,6 @@ export async function seatbeltSandbox(): Promise<Sandbox> {
 
   return {
     name: "seatbelt",
-    bubblewrap: PROGRAM,
     confines: true,
     remapsPaths: false,
     startFailure: /^sandbox-exec: .*\n$/,

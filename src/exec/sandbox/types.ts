@@ -11,10 +11,6 @@ export interface Sandbox {
   startFailure?: RegExp;
   /** The sandboxes that were tried first, each with its cause and its fix. */
   passedOver?: string[];
-  /** @deprecated Use `confines`. */
-  bubblewrap?: string;
-  /** @deprecated Use `passedOver`. */
-  problem?: string;
 }
 
 /** One kind of sandbox. To add one, write a file that exports this, and list it in `sandbox.ts`. */

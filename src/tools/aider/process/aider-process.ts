@@ -106,11 +106,6 @@ export class AiderProcess {
     return redactHostPaths(text, this.surroundings.shownAs);
   }
 
-  /** @deprecated Use `redactHostPaths`. */
-  neutral(text: string): string {
-    return this.redactHostPaths(text);
-  }
-
   async close(): Promise<void> {
     this.alive = false;
     this.#endGroup();
