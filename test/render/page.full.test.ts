@@ -5,6 +5,7 @@ import type { Browser, Page } from "puppeteer-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { buildReport } from "../../src/analysis/report.js";
 import { htmlReport } from "../../src/render/html/page.js";
+import { CAUSES } from "../../src/schema/vocabulary.js";
 import { openRun } from "../../src/store/open.js";
 import { type Result, syntheticRun } from "../analysis/synthetic.js";
 import { folderWith } from "../support/folders.js";
@@ -308,7 +309,7 @@ describe.each(BROWSERS)("in %s", (name) => {
     await page.keyboard.press("Enter");
     const shown = (selector: string) => page.$eval(selector, (found) => found.checkVisibility() && found.textContent);
     expect(await shown(".legend dl")).toContain("a reply held code that passes");
-    expect(await shown(".causes small")).toBe("A line of content reads as a marker.");
+    expect(await shown(".causes small")).toBe(CAUSES.unicode);
     await page.focus(square("demo/s2/openai/z/aider:diff/spec/1"));
     for (const key of ["ArrowDown", "ArrowRight", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
     expect(await openId()).toBe(LOST);
