@@ -46,7 +46,8 @@ export function causesOfLoss(round: RoundCauses): string[] {
   const ofAnyBlock = new Set<string>(round.blocks.flatMap((block) => block.causes));
   const ofReply = causesOfRound(round).filter((cause) => !ofAnyBlock.has(cause));
   const ofBlocks = blocksAtFault(round).flatMap((index) => round.blocks[index]?.causes ?? []);
-  return [...ofReply, ...ofBlocks];
+  // Aider reads any line ends alike, so they lose no edit. Scorings in format 1 list them all the same.
+  return [...ofReply, ...ofBlocks].filter((cause) => cause !== "line-endings");
 }
 
 const LOSING_EFFECTS = new Set<Effect | null>(["misapplied", "partial", "rejected", "dropped"]);

@@ -6,7 +6,7 @@ import { FORMAT_VERSION, type Manifest, type Run } from "../../src/schema/run.js
 import type { Kind, Scenario } from "../../src/schema/scenario.js";
 import type { Outcome, ScoredRound, Scoring, Trial } from "../../src/schema/scoring.js";
 import { withText } from "../../src/schema/tree.js";
-import type { Blame, Cause, Verdict } from "../../src/schema/vocabulary.js";
+import { type Blame, CAUSES, type Cause, type Verdict } from "../../src/schema/vocabulary.js";
 import { writeScenario } from "../../src/store/scenarios.js";
 import { RunWriter } from "../../src/store/writer.js";
 
@@ -271,7 +271,7 @@ function roundOf(
           extracted: verdict !== "undetermined",
           match: lost ? "none" : "exact",
           causes: lost ? [cause] : [],
-          evidence: lost ? [{ cause, note: "Look-alikes differ.", line: 2, column: 21, ...differing }] : [],
+          evidence: lost ? [{ cause, note: CAUSES[cause], line: 2, column: 21, ...differing }] : [],
         },
       ],
       extracted: verdict === "undetermined" ? null : meant,

@@ -251,7 +251,7 @@ describe.each(BROWSERS)("in %s", (name) => {
       expect(await page.$eval("#deciding .differs", (line) => line.getBoundingClientRect().bottom < innerHeight)).toBe(
         true,
       );
-      expect(await text("#deciding")).toMatch(/What Aider wroteNothing\.What was meant: passes 4 of 4 checks/);
+      expect(await text("#deciding")).toMatch(/What Aider wroteNothing\.What was meant, which passes 4 of 4 checks/);
       expect(await page.$eval("dialog", (dialog) => dialog.scrollWidth > dialog.clientWidth)).toBe(false);
       await page.evaluate(() => location.assign("#trial=demo/s2/openai/z/aider:diff/spec/1"));
       await soon(() => text("#deciding")).toMatch(/^Checks that the final files failuses a plain space/);

@@ -28,6 +28,9 @@ export function blockView(block: PageBlock, open: boolean): HTMLElement {
 }
 
 function besideFile({ nearest, differing, causes }: PageBlock, search: string): HTMLElement {
+  if (nearest && differing.file.length + differing.search.length === 0) {
+    return pane("SEARCH, which is the file's text", listing(search, { from: nearest.line }));
+  }
   const quoted = pane("SEARCH", listing(search, { marked: differing.search }));
   if (!nearest && !causes.includes("not-in-file")) return quoted;
   const found = nearest

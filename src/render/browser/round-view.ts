@@ -16,6 +16,7 @@ export function roundView(round: PageRound, trial: PageTrial, open: boolean): HT
     blocks.length > 0 ? folded("Reply", plain(reply)) : pane("Reply", plain(reply)),
     aiderOutput?.trim() && folded("What Aider said", plain(aiderOutput)),
     blocks.map((block) => blockView(block, false)),
+    damageNotes(round),
     writtenAndMeant(round, trial),
   );
 }
@@ -30,20 +31,31 @@ export function lostEdit(round: PageRound, trial: PageTrial): HTMLElement[] {
     const title = others.length === 1 ? "1 more block at fault" : `${others.length} more blocks at fault`;
     shown.push(folded(title, ...others.map((block) => blockView(block, false))));
   }
-  return [...shown, ...writtenAndMeant(round, trial)];
+  // Side by side, the edits that did land would hide the one that did not.
+  const difference =
+    round.written && round.missing
+      ? pane(`What Aider wrote (-) against what was meant (+)${checksOf(round)}`, diff(round.missing))
+      : writtenAndMeant(round, trial);
+  return [...shown, ...damageNotes(round), ...(difference ? [difference] : [])];
 }
 
-function writtenAndMeant(
-  { written, meant, damage, extractedChecks }: PageRound,
-  { baseline }: PageTrial,
-): HTMLElement[] {
+function damageNotes({ damage }: PageRound): HTMLElement[] {
+  return damage.map((sentence) => element("p", { class: "note" }, sentence));
+}
+
+function writtenAndMeant(round: PageRound, { baseline }: PageTrial): HTMLElement | undefined {
+  const { written, meant } = round;
   const wrote = baseline ? "What was put in place" : "What Aider wrote";
-  const notes = damage.map((sentence) => element("p", { class: "note" }, sentence));
-  if (meant === written) return written ? [...notes, pane(`${wrote}, as it was meant`, diff(written))] : notes;
-  const checks = extractedChecks ? `: passes ${extractedChecks.passed} of ${extractedChecks.total} checks` : "";
-  const panes = [
+  if (meant === written) return written ? pane(`${wrote}, as it was meant`, diff(written)) : undefined;
+  const nothingMeant = meant === null ? "It cannot be told." : "No change.";
+  return element(
+    "div",
+    { class: "columns" },
     pane(wrote, written ? diff(written) : empty("Nothing.")),
-    pane(`What was meant${checks}`, meant ? diff(meant) : empty(meant === null ? "It cannot be told." : "No change.")),
-  ];
-  return [...notes, element("div", { class: "columns" }, panes)];
+    pane(`What was meant${checksOf(round)}`, meant ? diff(meant) : empty(nothingMeant)),
+  );
+}
+
+function checksOf({ extractedChecks: checks }: PageRound): string {
+  return checks ? `, which passes ${checks.passed} of ${checks.total} checks` : "";
 }

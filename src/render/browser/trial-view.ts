@@ -35,8 +35,7 @@ export function trialView(indexed: IndexedTrial, index: PageIndex): HTMLElement[
 }
 
 export function badge({ category }: IndexedTrial, { categories }: PageIndex): HTMLElement {
-  const { mark, label } = categories[category];
-  return element("span", { class: `badge is-${category}` }, `${mark} ${label}`);
+  return element("span", { class: `badge is-${category}` }, categories[category].label);
 }
 
 function deciding({ category }: IndexedTrial, trial: PageTrial): HTMLElement[] {

@@ -1,11 +1,11 @@
-import { CATEGORY_ORDER, type Category } from "../../analysis/categories.js";
+import { CATEGORIES, CATEGORY_ORDER, type Category } from "../../analysis/categories.js";
 import { programName } from "../../analysis/command-line.js";
 import { groupBy } from "../../analysis/grouping.js";
 import { type GroupName, groupKey } from "../../analysis/groups.js";
 import type { Report } from "../../analysis/report.js";
 import type { TrialRow } from "../../analysis/rows.js";
 import { modelHeading } from "../sections/labels.js";
-import { SUBSET_LABELS, type Subset, subsetsIn } from "../selections.js";
+import { type Subset, subsetsIn } from "../selections.js";
 import { MARKS } from "./marks.js";
 
 /** What the browser needs to draw and filter the grid. It is read when the page opens. */
@@ -47,7 +47,7 @@ export function pageIndex(report: Report): PageIndex {
     blame: row.loss && (row.loss.blame ?? "unknown"),
     causes: row.loss?.causes,
   });
-  const categories = CATEGORY_ORDER.map((name) => [name, { label: SUBSET_LABELS[name], mark: MARKS[name] }]);
+  const categories = CATEGORY_ORDER.map((name) => [name, { label: CATEGORIES[name].label, mark: MARKS[name] }]);
   return {
     run: report.run.name,
     program: programName(),

@@ -22,7 +22,7 @@ export interface PageTrial
 export interface PageRound
   extends Pick<
     RoundDetail,
-    "messages" | "reasoning" | "reply" | "aiderOutput" | "damage" | "written" | "meant" | "extractedChecks"
+    "messages" | "reasoning" | "reply" | "aiderOutput" | "damage" | "written" | "meant" | "missing" | "extractedChecks"
   > {
   title: string;
   facts: string;
@@ -56,7 +56,7 @@ export async function pageTrial(trial: Trial, run: RunSource): Promise<PageTrial
 }
 
 function pageRound(round: RoundDetail, title: string): PageRound {
-  const { messages, reasoning, reply, aiderOutput, damage, written, meant, extractedChecks } = round;
+  const { messages, reasoning, reply, aiderOutput, damage, written, meant, missing, extractedChecks } = round;
   return {
     messages,
     reasoning,
@@ -65,6 +65,7 @@ function pageRound(round: RoundDetail, title: string): PageRound {
     damage,
     written,
     meant,
+    missing,
     extractedChecks,
     title,
     facts: roundFacts(round),

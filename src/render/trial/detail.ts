@@ -46,6 +46,8 @@ export interface RoundDetail extends Omit<RoundRow, "blocks"> {
   /** Diffs for reading: what the round changed, and what its reply meant. `null` where that cannot be told. */
   written: string;
   meant: string | null;
+  /** For a round that lost an edit: the diff from what was written to what was meant. */
+  missing?: string;
   extractedChecks?: Tally;
 }
 
@@ -71,6 +73,7 @@ export async function trialDetail(trial: Trial, blobs: Blobs, reference: string)
     const after = applyChanges(scenario.files, round.documents, round.after);
     const texts = await blockTexts(scored.blocks, recording.rounds.slice(0, index + 1), scenario, blobs);
     const meant = scored.extracted && treeDiff(before, scored.extracted, blobs);
+    const meantFiles = scored.extracted && applyChanges(before, scored.extracted);
     rounds.push({
       ...summary,
       ms: round.ms,
@@ -83,6 +86,7 @@ export async function trialDetail(trial: Trial, blobs: Blobs, reference: string)
       // The baseline's reply is put in place by extraction itself, so after a rescore it is the scoring that knows.
       written: isBaseline(row) ? (meant ?? "") : treeDiff(before, changesBetween(before, after), blobs),
       meant,
+      missing: summary.lostEdit && meantFiles ? treeDiff(after, changesBetween(after, meantFiles), blobs) : undefined,
       extractedChecks: scored.extractedChecks,
     });
   }

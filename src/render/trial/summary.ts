@@ -1,4 +1,4 @@
-import { distinct, lookUp, shortList } from "../../analysis/grouping.js";
+import { distinct, lookUp } from "../../analysis/grouping.js";
 import { blocksAtFault, causesOfLoss } from "../../analysis/loss.js";
 import { wonBack } from "../../analysis/losses.js";
 import type { TrialRow } from "../../analysis/rows.js";
@@ -24,7 +24,10 @@ export function summaryOf(row: TrialRow, scoring: Scoring): string {
 export function decidingRound({ loss, verdict, category }: TrialRow, { rounds }: Scoring): number | undefined {
   if (!loss || verdict === "logic" || verdict === "error" || verdict === "truncated") return undefined;
   const firstWhere = (holds: (round: ScoredRound) => boolean): number | undefined =>
-    loss.rounds.find((number) => rounds[number - 1] && holds(rounds[number - 1] as ScoredRound));
+    loss.rounds.find((number) => {
+      const round = rounds[number - 1];
+      return round !== undefined && holds(round);
+    });
   if (category === "not-in-file") return firstWhere((round) => causesOfLoss(round).includes("not-in-file"));
   if (category === "undetermined") return firstWhere((round) => round.extracted === null) ?? loss.rounds[0];
   return loss.rounds[0];
@@ -52,18 +55,22 @@ function faultOf({ blame }: ScoredRound): string {
 
 const MOST_CAUSES = 3;
 
-/** As in `: in src/cart.js, the leading whitespace differs (indentation)`. */
+/** As in `: in src/tax.py, the file starts with a byte-order mark (unicode)`. */
 function causeOf(round: ScoredRound): string {
-  const causes = distinct(causesOfLoss(round));
+  const causes = distinct(causesOfLoss(round)).slice(0, MOST_CAUSES);
   if (causes.length === 0) return round.damage[0] ? `: ${round.damage[0].replace(/\.$/, "")}` : "";
-  const paths = distinct(blocksAtFault(round).flatMap((index) => round.blocks[index]?.path ?? []));
-  const where = paths.length > 0 ? `in ${shortList(paths, 2)}, ` : "";
-  const clauses = causes
-    .slice(0, MOST_CAUSES)
-    .map((cause) => `${asClause(lookUp(ROUND_CAUSES, cause) ?? "")} (${cause})`);
-  return `: ${where}${clauses.join("; ")}`;
+  const atFault = blocksAtFault(round).flatMap((index) => round.blocks[index] ?? []);
+  const blocks = causes.map((cause) => atFault.find((block) => block.causes.some((own) => own === cause)));
+  const clauses = causes.map((cause, index) => {
+    const block = blocks[index];
+    const where = block?.path && block.path !== blocks[index - 1]?.path ? `in ${block.path}, ` : "";
+    const note = block?.evidence.find((evidence) => evidence.cause === cause)?.note;
+    return `${where}${asClause(note || lookUp(ROUND_CAUSES, cause) || "")} (${cause})`;
+  });
+  return `: ${clauses.join("; ")}`;
 }
 
+/** A first word keeps its capital if it is a name, such as Aider, SEARCH or README.md. */
 function asClause(sentence: string): string {
-  return sentence.replace(/\.$/, "").replace(/^(?!SEARCH|REPLACE|Aider)./, (letter) => letter.toLowerCase());
+  return sentence.replace(/\.$/, "").replace(/^(?!Aider)[A-Z][a-z]*(?= )/, (word) => word.toLowerCase());
 }
