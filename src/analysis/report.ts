@@ -4,7 +4,7 @@ import { runReference } from "./command-line.js";
 import { type Conclusion, conclusionOf } from "./conclusion.js";
 import { failedByAll, type HardScenario } from "./failed-by-all.js";
 import { distinct, groupBy } from "./grouping.js";
-import { type Group, groupKey, groupOf, isTrap, splitIntoGroups } from "./groups.js";
+import { type Group, groupOf, isTrap, splitIntoGroups } from "./groups.js";
 import { type Headline, headlinesOf } from "./headline.js";
 import { type IdenticalOutputs, identicalOutputs } from "./identical-outputs.js";
 import { type ImportAgreement, importAgreementOf } from "./import-agreement.js";
@@ -14,7 +14,7 @@ import { type RepairEffect, repairEffectsOf } from "./repair-effects.js";
 import type { TrialRow } from "./rows.js";
 import { inPlanOrder, type RunRows, readRows } from "./run-rows.js";
 import { type ScoreContrast, scoreContrastsOf } from "./scores.js";
-import { settingsSent } from "./settings.js";
+import { settingsOf } from "./settings.js";
 
 /** All the figures of a run. It is the JSON format, and every other format is made from it. */
 export interface Report {
@@ -50,9 +50,7 @@ export function buildReport(run: RunSource, filters: TrialFilters = {}, referenc
   const { rows } = read;
   const ordered = inPlanOrder(rows, [run.manifest]);
   const rowsByGroup = splitIntoGroups(ordered);
-  const groups = rowsByGroup.map((group) =>
-    groupOf(group, settingsSent(read.firstRequests.get(groupKey(group.name)), run.blobs)),
-  );
+  const groups = rowsByGroup.map((group) => groupOf(group, settingsOf(group.name, read)));
   const notes = notesOn(read);
   const selected = notes.some(({ kind }) => kind === "selection");
   return {

@@ -1,4 +1,5 @@
 import type { Job } from "../schema/job.js";
+import type { Exchange } from "../schema/recording.js";
 import { type Manifest, plannedTrials, type RunSource } from "../schema/run.js";
 import { type TrialFilters, trialFilter } from "../store/select.js";
 import { distinct } from "./grouping.js";
@@ -11,8 +12,8 @@ export interface RunRows {
   run: RunSource;
   filters: TrialFilters;
   rows: TrialRow[];
-  /** The blob of the first request of each model, arm and prompt. */
-  firstRequests: Map<string, string>;
+  /** The first that each model, arm and prompt had with a server. */
+  firstExchanges: Map<string, Exchange>;
   finished: number;
   planned: number;
   sandboxed: boolean;
@@ -27,7 +28,7 @@ export interface RunRows {
 export function readRows(run: RunSource, filters: TrialFilters = {}, namesFrom: readonly RunSource[] = [run]): RunRows {
   const isKept = trialFilter(jobsOf(namesFrom), filters);
   const rows: TrialRow[] = [];
-  const firstRequests = new Map<string, string>();
+  const firstExchanges = new Map<string, Exchange>();
   let finished = 0;
   let sandboxed = run.manifest.sandboxed;
   let hasUnblamedLoss = false;
@@ -38,14 +39,15 @@ export function readRows(run: RunSource, filters: TrialFilters = {}, namesFrom: 
     if (!isKept(trial)) continue;
     const row = trialRow(trial);
     rows.push(row);
-    const request = trial.recording.rounds[0]?.exchanges[0]?.request;
-    if (request && !firstRequests.has(groupKey(row))) firstRequests.set(groupKey(row), request);
+    const askedServer = !row.scripted && !trial.recording.imported;
+    const exchange = askedServer ? trial.recording.rounds[0]?.exchanges[0] : undefined;
+    if (exchange && !firstExchanges.has(groupKey(row))) firstExchanges.set(groupKey(row), exchange);
   }
   return {
     run,
     filters,
     rows,
-    firstRequests,
+    firstExchanges,
     finished,
     planned: plannedTrials(run.manifest),
     sandboxed,

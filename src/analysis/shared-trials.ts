@@ -2,12 +2,11 @@ import { UserError } from "../base/errors.js";
 import type { RunSource } from "../schema/run.js";
 import type { TrialFilters } from "../store/select.js";
 import { distinct, shortList } from "./grouping.js";
-import { groupKey } from "./groups.js";
 import { notesOn } from "./notes.js";
 import type { TrialRow } from "./rows.js";
 import { runDifferences } from "./run-differences.js";
 import { inPlanOrder, type RunRows, readRows } from "./run-rows.js";
-import { type Settings, settingsSent } from "./settings.js";
+import { type Settings, settingsOf } from "./settings.js";
 
 export type RunRow = TrialRow & { run: string };
 
@@ -55,7 +54,7 @@ export function sharedTrials(runs: readonly RunSource[], filters: TrialFilters):
     notes: distinct(notes),
     settingsOf([row]) {
       const source = read.find(({ name }) => name === row?.run);
-      return row && source ? settingsSent(source.firstRequests.get(groupKey(row)), source.run.blobs) : null;
+      return row && source ? settingsOf(row, source) : null;
     },
   };
 }

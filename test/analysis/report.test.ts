@@ -255,9 +255,10 @@ test("imported trials whose replay disagrees with the record are listed", () => 
 });
 
 test("settings are shown as the request sent them, without its text", () => {
-  const plan = inOrder({ verdict: "pass", settings: { temperature: 0, stream: true, options: { num_ctx: 9000 } } });
-  expect(reportOn(plan).groups[0].settings).toEqual({ temperature: 0, "options.num_ctx": 9000 });
-  expect(flowing(plan)).toContain("aider:diff temperature=0, options.num_ctx=9000");
+  const plan = inOrder({ verdict: "pass", settings: { temperature: 0, options: { num_ctx: 9000 } } });
+  expect(reportOn(plan).groups[0].settings).toEqual({ temperature: 0, num_ctx: 9000 });
+  expect(reportOn({ ...plan, models: ["scripted/careful"] }).groups[0].settings).toBeNull();
+  expect(flowing(plan)).toContain("aider:diff temperature=0, num_ctx=9000");
 });
 
 test("traps for Aider are named, with the pass rate on the other scenarios", () => {

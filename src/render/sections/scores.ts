@@ -54,9 +54,6 @@ export function scoreContrasts(report: Report): Part[] {
   return section("Scores between prompts", { header, rows, align: "lrrr" }, ...remarks.map(aside));
 }
 
-// For plan/, until it imports it from analysis/.
-export { tooFewScenarios };
-
 function rowsOfScores(summaries: readonly ScoreSummary[], tiers: readonly number[]): Cell[][] {
   return [...groupBy(summaries, ({ name }) => name)].map(([name, ofScore]) => [
     `  ${name}`,

@@ -2,7 +2,7 @@ import { commandLine } from "../../analysis/command-line.js";
 import { blocksAtFault, lostAnEdit } from "../../analysis/loss.js";
 import { type RoundRow, type TrialRow, trialRow } from "../../analysis/rows.js";
 import type { ReadBlock } from "../../edit/types.js";
-import { PROTOCOL_BY_NAME } from "../../model/protocols.js";
+import { readRequest } from "../../model/request.js";
 import type { Message } from "../../model/types.js";
 import { type Blobs, blobText } from "../../schema/blobs.js";
 import type { Block } from "../../schema/block.js";
@@ -155,7 +155,7 @@ function messagesOf({ exchanges: [first] }: Round, blobs: Blobs): Message[] {
   if (!first) return [];
   const body = blobs.get(first.request);
   try {
-    return PROTOCOL_BY_NAME[first.protocol].readRequest(body).messages;
+    return readRequest(body).messages;
   } catch {
     return [{ role: "user", content: body.toString() }];
   }
