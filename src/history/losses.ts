@@ -57,7 +57,7 @@ function editFormatOf({ format, outcome, text }: LoggedReply): EditFormat {
   if (format === UNKNOWN && outcome === "applied" && !text.includes("<<<<< SEARCH")) {
     return /^@@ /m.test(text) ? "udiff" : "whole";
   }
-  return editFormatNamed(format);
+  return editFormatNamed(format) ?? "diff";
 }
 
 function blocksInText(reply: LoggedReply): number {

@@ -34,8 +34,8 @@ export async function readAgainstShownFiles(reply: LoggedReply): Promise<BlockSu
 
 /** An LLM log lacks the last report of a turn. That failure shows only in a SEARCH that cannot have matched. */
 export function unreportedFailures({ format, outcome }: LoggedReply, blocks: readonly BlockSummary[]): BlockSummary[] {
-  const hasSearchBlocks =
-    format === editFormatNamed(format) && BASE_FORMATS[editFormatNamed(format)].startsWith("diff");
+  const syntax = BASE_FORMATS[editFormatNamed(format) ?? "raw"];
+  const hasSearchBlocks = syntax === "diff" || syntax === "diff-fenced";
   if (outcome !== "none" || !hasSearchBlocks) return [];
   return blocks.filter(({ match, causes }) => match === "none" && causes.some((cause) => ALWAYS_FAILS.includes(cause)));
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { findAider } from "../../src/tools/aider/install.js";
-import { AIDER_ENV } from "../../src/tools/aider/process/aider-process.js";
+import { AIDER_ENV } from "../../src/tools/aider/process/surroundings.js";
 import { folderWith } from "../support/folders.js";
 import { type Answer, startModelServer } from "../support/model-server.js";
 import { block, repositoryWith } from "./repository.js";

@@ -1,5 +1,3 @@
-import { UserError } from "../../base/errors.js";
-import { providerOf } from "../../model/provider.js";
 import { DEFAULTS, jobsOf, type Plan, stockModel } from "../../plan/plan.js";
 import type { GivenTrial } from "../../runner/given-trials.js";
 import { type AiderArm, isScripted, type Job, type Model } from "../../schema/job.js";
@@ -45,21 +43,9 @@ export function planImport(attempts: ReadonlyMap<Attempt, PlannedScenario>): { p
   return { plan, trials };
 }
 
-/** Aider gets the recorded name where it can, since its settings for a model, such as a reasoning tag, go by name. */
+/** Aider gets the recorded name, since its settings for a model, such as a reasoning tag, go by name. */
 function recordedModel(name: string): Model {
-  const id = hasKnownProvider(name) && !isScripted({ id: name }) ? name : `openai/${name}`;
-  // The results do not record a temperature.
-  return { ...stockModel(id), name, temperature: null };
-}
-
-function hasKnownProvider(name: string): boolean {
-  try {
-    providerOf(name);
-    return true;
-  } catch (error) {
-    if (error instanceof UserError) return false;
-    throw error;
-  }
+  return { ...stockModel(isScripted({ id: name }) ? `openai/${name}` : name), name };
 }
 
 /** The arm of an attempt, which is added to `arms` if it is new. Architects with different editors are numbered. */

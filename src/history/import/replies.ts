@@ -1,7 +1,7 @@
 import { promptWasCut } from "../../model/prompt-cut.js";
-import type { Chat, Reply } from "../../model/types.js";
+import { type Chat, NoMoreReplies, type Reply } from "../../model/types.js";
 import type { LoggedReply } from "../../tools/aider/logs/logged-reply.js";
-import { NoMoreReplies, type TrialSource } from "../../trial/source.js";
+import type { TrialSource } from "../../trial/source.js";
 import { textSource } from "../../trial/text-source.js";
 import type { Attempt } from "./attempts.js";
 

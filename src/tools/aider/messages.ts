@@ -29,21 +29,19 @@ export function readMessages(history: string, reply: string): Messages {
   };
 }
 
-/** The role and edit format of a request, given Aider's announcements at its start. */
-export function roleOf(chat: Chat, announcements: string): { role: Role; format: EditFormat } {
+/** The role and edit format of a request, given Aider's announcements. `undefined` if they name no known format. */
+export function roleOf(chat: Chat, announcements: string): { role: Role; format: EditFormat } | undefined {
   const announced = withoutMarks(announcements)
     .split("\n")
     .map((line) => SAYS.model.exec(line))
     .filter((match) => match !== null);
-  // A model that Aider does not know gets `whole`.
-  const formatOf = (isEditor: boolean): string =>
-    announced.find(([, role]) => (role === "Editor model") === isEditor)?.[3] ?? "whole";
-  if (formatOf(false) !== "architect") return { role: "coder", format: editFormatNamed(formatOf(false)) };
+  const main = announced.find(([, role]) => role !== "Editor model")?.[3];
+  const editor = announced.find(([, role]) => role === "Editor model")?.[3];
+  const format = editFormatNamed(main === "architect" ? editor : main);
+  if (!format) return undefined;
+  if (main !== "architect") return { role: "coder", format };
   const systemPrompt = chat.messages[0]?.content.slice(0, 2000) ?? "";
-  return {
-    role: systemPrompt.includes("expert architect") ? "architect" : "editor",
-    format: editFormatNamed(formatOf(true)),
-  };
+  return { role: systemPrompt.includes("expert architect") ? "architect" : "editor", format };
 }
 
 function withoutMarks(history: string): string {

@@ -51,7 +51,7 @@ export function isKnownMessage(text: string): boolean {
   return ANY_MESSAGE.some((pattern) => pattern.test(text));
 }
 
-/** The format in which edits are read, for one of Aider's names. A mode such as `ask` writes blocks as `diff` does. */
-export function editFormatNamed(name: string): EditFormat {
-  return EDIT_FORMATS.find((format) => format === name && format !== "raw") ?? "diff";
+/** The edit format with one of Aider's names. A mode such as `ask` is none. */
+export function editFormatNamed(name: string | undefined): EditFormat | undefined {
+  return EDIT_FORMATS.find((format) => format === name && format !== "raw");
 }
