@@ -5,31 +5,29 @@ import { cleanValue, readAccess } from "../model/live/access.js";
 import { findEndpoint } from "../model/live/endpoint.js";
 import { isLocal } from "../model/live/hosts.js";
 import { Litellm, LitellmError, type ModelDescription } from "../model/live/litellm.js";
-import { type LiveLimits, LiveModel } from "../model/live/live-model.js";
+import { LiveModel } from "../model/live/live-model.js";
 import type { Model, OwnSettings } from "../schema/job.js";
 import { findAider, isInstalled } from "../tools/aider/install.js";
 import { AIDER_ENV } from "../tools/aider/process/surroundings.js";
 import type { Config } from "./config.js";
 
-export interface CatalogOptions extends LiveLimits {
+export interface CatalogOptions {
   config: Config;
   logger: Logger;
+  /** Seconds that one request may take. */
+  requestTimeout?: number;
   /** The path of the user's own Aider. */
   aider?: string;
-  /** Holds the keys and addresses. By default, this process's. */
-  env?: NodeJS.ProcessEnv;
 }
 
 /** Looks live models up in Aider, `patchbench.yaml` and the environment. Aider's litellm is started on first use. */
 export class ModelCatalog {
   readonly #descriptions = new Map<string, Promise<ModelDescription>>();
   readonly #opened = new Map<string, Promise<LiveModel>>();
-  readonly #env: NodeJS.ProcessEnv;
+  readonly #refusingUsage = new Set<string>();
   #litellm: Promise<Litellm> | undefined;
 
-  constructor(private readonly options: CatalogOptions) {
-    this.#env = options.env ?? process.env;
-  }
+  constructor(private readonly options: CatalogOptions) {}
 
   /** Whether a model can be described without first installing Aider. */
   get isAtHand(): boolean {
@@ -55,14 +53,14 @@ export class ModelCatalog {
   /** The model on its server. A missing key or address is a UserError. */
   open(model: Model): Promise<LiveModel> {
     return once(this.#opened, JSON.stringify([model.name, model.id]), async () => {
-      const { config, requestTimeout, stallMs, maxBytes } = this.options;
+      const { config, requestTimeout } = this.options;
       const entry = config.models.get(model.name);
       const description = await this.describe(model);
       const access = { ...this.#accessOf(model, description), ownKeyVariable: entry?.keyVariable !== undefined };
       const litellm = await this.#start();
       const endpoint = await findEndpoint(model.name, description, access, litellm);
-      const limits = { requestTimeout: requestTimeout ?? entry?.requestTimeout, stallMs, maxBytes };
-      return new LiveModel(description.id, endpoint, litellm, limits);
+      const limits = { requestTimeout: requestTimeout ?? entry?.requestTimeout };
+      return new LiveModel(description.id, endpoint, litellm, limits, this.#refusingUsage);
     });
   }
 
@@ -73,13 +71,13 @@ export class ModelCatalog {
 
   #start(): Promise<Litellm> {
     const { aider, logger } = this.options;
-    this.#litellm ??= findAider(aider, logger.note).then(({ python }) => new Litellm(python, litellmEnv(this.#env)));
+    this.#litellm ??= findAider(aider, logger.note).then(({ python }) => new Litellm(python, litellmEnv(process.env)));
     return this.#litellm;
   }
 
   #accessOf(model: Model, { provider }: ModelDescription) {
     const entry = this.options.config.models.get(model.name) ?? {};
-    return this.#inEntry(model, undefined, () => readAccess(model.name, provider, entry, this.#env));
+    return this.#inEntry(model, undefined, () => readAccess(model.name, provider, entry, process.env));
   }
 
   /** Gives a mistake its line, where the model is one of `patchbench.yaml`. */

@@ -1,12 +1,10 @@
 import { UserError } from "../base/errors.js";
-import type { Logger } from "../base/logger.js";
 import { checkEndpoint } from "../model/live/check-endpoint.js";
-import type { AskOptions, LiveModel } from "../model/live/live-model.js";
+import type { AskOptions } from "../model/live/live-model.js";
 import { readReply } from "../model/protocols/read-reply.js";
 import { fixesContext, runSettings } from "../model/run-settings.js";
 import { EndpointError, type Reply } from "../model/types.js";
-import type { Config } from "../plan/config.js";
-import { ModelCatalog } from "../plan/model-catalog.js";
+import { type CatalogOptions, ModelCatalog } from "../plan/model-catalog.js";
 import type { Plan } from "../plan/plan.js";
 import { withPrices } from "../plan/prices.js";
 import { warnOfLikeSamples } from "../plan/samples.js";
@@ -26,15 +24,6 @@ import { readScenario } from "../store/scenarios.js";
 import type { TrialSource } from "../trial/source.js";
 import { textSource } from "../trial/text-source.js";
 
-export interface ModelServerOptions {
-  config: Config;
-  logger: Logger;
-  /** Seconds that one request may take. */
-  requestTimeout?: number;
-  /** The path of the user's own Aider. */
-  aider?: string;
-}
-
 /** The fewest that the Responses API takes. */
 const TINY_REPLY_TOKENS = 16;
 const NO_OWN_SETTINGS = { args: [], config: {}, modelSettings: [] };
@@ -43,7 +32,7 @@ const NO_OWN_SETTINGS = { args: [], config: {}, modelSettings: [] };
 export class ModelServers {
   readonly catalog: ModelCatalog;
 
-  constructor(private readonly options: ModelServerOptions) {
+  constructor(private readonly options: CatalogOptions) {
     this.catalog = new ModelCatalog(options);
   }
 
@@ -93,7 +82,7 @@ export class ModelServers {
   /** Asks a live model outside any trial, with the settings that the baseline would have. */
   async askOnce(model: Model, prompt: string, options: Pick<AskOptions, "retryDelaysMs"> = {}): Promise<Reply> {
     if (isScripted(model)) throw new UserError(`${model.name} is scripted, and answers only in a trial.`);
-    const live: LiveModel = await this.catalog.open(model);
+    const live = await this.catalog.open(model);
     const call = { model: model.id, messages: [{ role: "user", content: prompt }], stream: true };
     const { signal } = new AbortController();
     return readReply(await live.ask(call, { ...askOptions(model, undefined, 1), ...options, signal }));

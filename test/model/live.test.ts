@@ -167,6 +167,16 @@ describe("what a request gains", () => {
     },
   );
 
+  test("a parameter of the user's is sent, though litellm does not know that the model takes it", async () => {
+    const server = await serve(() => "Hi");
+    const settings = { reasoning_effort: "low", top_k: 5, stream_options: null };
+    await clientOf("openai/m", server.env, { settings })();
+    const { messages: _, ...fields } = JSON.parse(String(server.requests[0]?.body));
+    expect(fields).toEqual({ model: "m", stream: true, reasoning_effort: "low", top_k: 5 });
+    const toOllama = { keep_alive: "1h", think: false, top_k: 5 };
+    expect((await clientOf("ollama_chat/m", server.env, { settings: toOllama })()).sent).toMatchObject(toOllama);
+  });
+
   test("a call that Aider did not make gets Aider's settings for the model, under the run's", async () => {
     const server = await serve(() => "Hi");
     const own = { args: [], config: {}, modelSettings: [] };

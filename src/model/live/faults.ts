@@ -17,7 +17,7 @@ const UNREACHABLE =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL|UND_ERR_CONNECT_TIMEOUT)$/;
 const NO_CREDIT = /insufficient_quota|credit balance is too low|insufficient credits|budget (has been )?exceeded/i;
 const LONG_QUOTA =
-  /per[ _-]?(day|week|month)|\b(daily|weekly|monthly|[RT]PD)\b|usage limits?\b|spend(ing)? (limit|cap)/i;
+  /(per[ _-]?|\/ ?)(day|week|month)|\b(daily|weekly|monthly|[RT]PD)\b|usage limits?\b|spend(ing)? (limit|cap)/i;
 const BAD_KEY = /(invalid|incorrect)[ _](x-)?api[ _-]key|api key not valid/i;
 const UNKNOWN_MODEL =
   /model_not_found|(invalid|unknown|no such|not a valid) model|model\b.{0,200}(not found|does not exist)/i;

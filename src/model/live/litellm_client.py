@@ -42,6 +42,8 @@ SHARED_SETTINGS = "aider/extra_params"
 PROMPT_FIELDS = {"messages", "contents", "input", "inputs", "prompt", "message", "instances"}
 # These steer litellm itself, not the model. A call comes from the sandbox or from a stored run, so it may not set them.
 LITELLM_ARGUMENTS = set(importlib.import_module("litellm.types.utils").all_litellm_params) - {"allowed_openai_params"}
+# A run gives these to all its models, so a provider that lacks one goes without it.
+SET_BY_PATCHBENCH = {"temperature", "seed", "max_tokens", "stream_options"}
 PACKAGES = {"botocore": "boto3", "google": "google-cloud-aiplatform", "vertexai": "google-cloud-aiplatform"}
 
 
@@ -76,7 +78,7 @@ def main() -> None:
         task = json.loads(line)
         Transport.response = None
         try:
-            answer = {"result": tasks[task["task"]](task)}
+            answer: Json = {"result": tasks[task["task"]](task)}
         except (Exception, SystemExit) as error:
             answer = {"error": str(error).split("\nTraceback")[0], "package": missing_package(error)}
         print(json.dumps(answer), file=ANSWERS)
@@ -149,6 +151,8 @@ def send(task: Json) -> Iterator[tuple[Any, str | None]]:
         model.use_temperature = False
     arguments = merged(model.extra_params or {}, task["settings"])
     allowed = {name: value for name, value in arguments.items() if value is not None and name not in LITELLM_ARGUMENTS}
+    if insisted := unknown_to_litellm(model.name, task["settings"]):
+        allowed["allowed_openai_params"] = [*allowed.get("allowed_openai_params", []), *insisted]
     model.extra_params = {**allowed, **task["access"]}
 
     result = model.send_completion(messages, None, stream)[1]
@@ -178,6 +182,16 @@ def aider_options(own_json: str) -> Any:
     own = json.loads(own_json)
     parser = importlib.import_module("aider.args").get_parser([], None)
     return parser.parse_known_args(own["args"], config_file_contents=json.dumps(own["config"]), env_vars={})[0]
+
+
+def unknown_to_litellm(name: str, settings: Json) -> list[str]:
+    """The user's own parameters that litellm would drop, such as `reasoning_effort` for a local model."""
+    given = {key for key, value in settings.items() if value is not None} - SET_BY_PATCHBENCH
+    standard = given.intersection(litellm.OPENAI_CHAT_COMPLETION_PARAMS)
+    if not standard:
+        return []
+    model, provider = litellm.get_llm_provider(name)[:2]
+    return sorted(standard.difference(litellm.get_supported_openai_params(model, provider) or []))
 
 
 def merged(base: Json, changes: Json) -> Json:

@@ -46,13 +46,14 @@ const PASSED_HEADERS = /^(anthropic-(version|beta)|editor-version|copilot-integr
 /** A model on its server. litellm writes each request, and this sends it, tries again and checks what comes back. */
 export class LiveModel {
   readonly context: ServerContext;
-  #refusesUsage = false;
 
   constructor(
     private readonly id: string,
     readonly endpoint: Endpoint,
     private readonly litellm: Litellm,
     private readonly limits: LiveLimits = {},
+    /** The servers that refuse to be asked for token counts, by their base. Models of one run share it. */
+    private readonly refusingUsage = new Set<string>(),
   ) {
     this.context = new ServerContext(endpoint);
   }
@@ -63,14 +64,15 @@ export class LiveModel {
     const signal = AbortSignal.any([options.signal]);
     const delays = options.retryDelaysMs ?? retryDelaysMs();
     const task = this.#taskOf(call, options);
-    let askForUsage = !this.#refusesUsage;
+    const wantsUsage = !this.refusingUsage.has(this.endpoint.base) && options.settings?.stream_options !== null;
+    let usageRefused = false;
     let retries = 0;
     for (;;) {
       // Some providers sign each request, so each attempt is prepared anew.
       const prepared = await this.#prepare(task);
       const plain: JsonObject = JSON.parse(prepared.body);
-      const fixedContext = options.fixedContext ?? false;
-      const fields = amendRequest(plain, this.endpoint.protocol, { askForUsage, fixedContext });
+      const amendments = { askForUsage: wantsUsage && !usageRefused, fixedContext: options.fixedContext ?? false };
+      const fields = amendRequest(plain, this.endpoint.protocol, amendments);
       const body = Buffer.from(fields === plain ? prepared.body : JSON.stringify(fields));
       const sent = settingsIn(fields);
       const limits = this.#limitsFor(sent);
@@ -87,7 +89,7 @@ export class LiveModel {
         });
         const reply = readReply(response);
         if (isBlank(reply) && !isContinuation(call)) throw new Error("the response holds no text and no tokens");
-        this.#refusesUsage ||= !askForUsage;
+        if (usageRefused) this.refusingUsage.add(this.endpoint.base);
         return {
           ...withoutSecrets(response, this.endpoint.secrets, task.call),
           ms,
@@ -99,7 +101,7 @@ export class LiveModel {
       } catch (error) {
         signal.throwIfAborted();
         if (fields.stream_options && !plain.stream_options && mayRefuseUsage(error)) {
-          askForUsage = false;
+          usageRefused = true;
           continue;
         }
         // Not every model takes its own words to go on from. The reply then stays cut off.
