@@ -6,6 +6,7 @@ import { changesTests, draftFromChange, readChange, testChange } from "../author
 import { plantBugs } from "../author/mutate.js";
 import { findProject, type Project } from "../author/project.js";
 import { readSpan } from "../author/span.js";
+import type { SpecModel } from "../author/spec/model-spec.js";
 import { draftTemplate } from "../author/template.js";
 import { describeCommands, describeFailedTests, type TestOptions } from "../author/test-options.js";
 import { UserError } from "../base/errors.js";
@@ -23,6 +24,7 @@ import { showHistoryWalk } from "./scenarios-history.js";
 interface Options extends TestOptions {
   fromHistory?: number;
   fromCommit?: string;
+  specModel?: string;
   mutate?: number;
   seed?: number;
   edit?: string[];
@@ -52,6 +54,7 @@ export function defineNew(command: Command): void {
         .argParser(wholeNumber(1, 1000))
         .conflicts(["fromCommit", "keepInvalid"]),
     )
+    .option("--spec-model <model>", "this model is sent each commit's diff and writes its spec (default: no model)")
     .option("--seed <n>", "with --mutate: chooses the bugs (default: 1)", wholeNumber(0))
     .option("--edit <paths>", "with --mutate: the files and folders to plant bugs in", list)
     .option("--repo <path>", "your repository or a package in it, which is only read (default: the current folder)")
@@ -76,6 +79,9 @@ export function defineNew(command: Command): void {
 async function create(name: string | undefined, options: Options): Promise<void> {
   const { fromHistory, fromCommit, mutate } = options;
   if (!mutate && (options.seed !== undefined || options.edit)) throw new UserError("--seed and --edit need --mutate.");
+  if (options.specModel && !fromHistory && fromCommit === undefined) {
+    throw new UserError("--spec-model needs --from-history N or --from-commit REV.");
+  }
   let written: Written[];
   if (fromHistory) written = await createFromHistory(name, fromHistory, options);
   else if (mutate) written = await createMutants(name, mutate, options);
@@ -98,6 +104,7 @@ async function createFromCommit(name: string | undefined, revision: string, opti
   const span = await readSpan(project.root, revision);
   const ends = revision.includes("..") ? [span.before, span.after] : [span.after];
   const folder = folderFor(name ?? ends.map((id) => id.slice(0, 7)).join("-"), suiteNameOf(options), options.out);
+  const specModel = await openSpecModel(options.specModel);
   const executor = await openExecutor(options.sandbox);
   const change = await readChange(project, span, options, executor.blobs, warn);
   if (!changesTests(change)) warn("This change alters no test, so the old tests must catch it.");
@@ -105,7 +112,7 @@ async function createFromCommit(name: string | undefined, revision: string, opti
   const tested = await testChange(change, executor);
   const passes = passedWholly(tested.after);
   if (!passes) note(describeFailedTests(tested.after, change.commands.test));
-  const draft = await draftFromChange(tested, executor.blobs);
+  const draft = await draftFromChange(tested, executor.blobs, passes ? specModel : undefined);
   return writeOne(draft, folder, executor, options);
 }
 
@@ -119,6 +126,7 @@ async function createFromHistory(name: string | undefined, wanted: number, optio
     out: dirname(stem),
     prefix: name ? `${basename(stem)}-` : "",
     options: { ...options, cwd },
+    specModel: await openSpecModel(options.specModel),
     executor: await openExecutor(options.sandbox),
   };
   return showHistoryWalk(order, options.format);
@@ -161,6 +169,12 @@ async function projectOf({ repo = ".", test }: Options): Promise<Project> {
 
 function suiteNameOf({ repo = "." }: Options): string {
   return basename(resolve(repo));
+}
+
+async function openSpecModel(name: string | undefined): Promise<SpecModel | undefined> {
+  if (name === undefined) return undefined;
+  const { askModel } = await import("../runner/ask-model.js");
+  return { name, ask: (message) => askModel(name, message, { note, warn }) };
 }
 
 function folderFor(name: string, suite: string, out: string | undefined): string {

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { commit, git, stampsOf, unittestFile } from "../author/user-repository.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith, writeFiles } from "../support/folders.js";
+import { startModelServer } from "../support/model-server.js";
 
 const create = (args: string[], cwd: string) => patchbench(["scenarios", "new", ...args, "--sandbox", "off"], { cwd });
 const text = (...path: string[]) => readFileSync(join(...path), "utf8");
@@ -71,6 +72,7 @@ describe("scenarios new NAME", () => {
     [[], "Give the scenario a name"],
     [["a", "--cwd", "../up"], "give a path inside the folder"],
     [["a", "--seed", "1"], "need --mutate"],
+    [["a", "--spec-model", "openai/x"], "--spec-model needs"],
     [["--from-commit", "HEAD", ...TEST], "not a git repository"],
     [["--mutate", "1", "--repo", "nowhere", ...TEST], "which is not a folder"],
   ])("refuses %j", async (args, message) => {
@@ -128,6 +130,31 @@ describe("scenarios new --from-commit", () => {
     expect(filesIn(cwd)).toEqual([]);
     expect((await create([...args, "--keep-invalid"], cwd)).exitCode).toBe(1);
     expect(existsSync(join(cwd, "scenarios/my shop/a/scenario.yaml"))).toBe(true);
+  });
+
+  it("has a model write the spec, labels it, and takes out the solution's lines", async () => {
+    const server = await startModelServer(() => "# Bulk prices\n\nTen cost 80. Write `return count*8`.");
+    onTestFinished(() => server.close());
+    const cwd = folderWith();
+    const flags = [
+      "--from-commit",
+      "HEAD",
+      "--repo",
+      await shop(),
+      "--spec-model",
+      "openai/scripted",
+      "--sandbox",
+      "off",
+    ];
+    const result = await patchbench(["scenarios", "new", "s/a", ...flags], { cwd, env: server.env });
+    expect(result).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("Tests: python3 -m unittest") });
+    expect(server.requests.map(({ chat }) => chat.messages[0]?.content)).toEqual([
+      expect.stringContaining("+    if count > 9:"),
+    ]);
+    expect(text(cwd, "scenarios/s/a/spec.md")).toContain(
+      "Write `[a line of the solution is left out]`.\n\nThe text above is model-written, by openai/scripted.",
+    );
+    expect(parse(text(cwd, "scenarios/s/a/scenario.yaml")).tags).toContain("model-written-spec");
   });
 });
 
