@@ -27,8 +27,8 @@ export async function unknownNameProblems(scenario: Scenario, blobs: Blobs): Pro
   const isTestsOwn = (name: string): boolean => tests.local.has(name) || tests.parameter.has(name);
   const shared = [
     ...[...tests.variable].filter((name) => defined.has(name) && !isTestsOwn(name)),
-    ...[...tests.member].filter((name) => defined.has(name) && !BUILT_IN.some((object) => name in object)),
-    ...[...tests.key].filter((name) => received.has(name)),
+    ...[...tests.member].filter((name) => defined.has(name) && !isBuiltIn(name)),
+    ...[...tests.key].filter((name) => received.has(name) && !isBuiltIn(name)),
   ];
   if (shared.length === 0) return [];
 
@@ -39,6 +39,10 @@ export async function unknownNameProblems(scenario: Scenario, blobs: Blobs): Pro
     if (unknown.length === 0) return [];
     return `the hidden tests use ${unknown.join(", ")}, which neither the prompt ${prompt.name} nor the starting files give. Add that to the spec.`;
   });
+}
+
+function isBuiltIn(name: string): boolean {
+  return BUILT_IN.some((object) => name in object);
 }
 
 export function wordsIn(text: string): Set<string> {
