@@ -30,7 +30,7 @@ export async function showHistoryWalk(order: Omit<HistoryOrder, "onCommands">, f
     const { reason, detail, tested } = step;
     // The first error of each kind is shown whole. The JSON has them all.
     const isFirst = !passedOver.some((earlier) => earlier.reason === reason && earlier.detail);
-    if (tested) note(`${line}\n      passed over: ${REASONS[reason]}`);
+    if (tested && reason !== "no-tests") note(`${line}\n      passed over: ${REASONS[reason]}`);
     if (detail && isFirst) note(detail.replace(/^/gm, "        "));
     passedOver.push({ commit: id, reason, detail });
   }
