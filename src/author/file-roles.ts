@@ -1,30 +1,57 @@
+import picomatch from "picomatch";
 import type { Tree } from "../schema/tree.js";
 import { pick } from "./draft.js";
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|__fixtures__|testdata|fixtures|e2e)\//i;
-const TEST_NAME = /(^|\/)(tests?[._-][^/]*|conftest\.py|[^/]*[._-](tests?|spec|test-d)\.[^/]+|[^/]*Tests?\.(java|kt))$/;
-const PROSE = /\.(md|rst|adoc)$|(^|\/)(docs?|\.github|\.changeset)\/|(^|\/)(CHANGE|HISTORY|NEWS|AUTHORS|README)[^/]*$/;
-const ASIDE =
-  /(^|\/)(\.[^/]+|node_modules|vendor|third_party|dist|build|examples?|bench(marks?)?|scripts)\/|(^|\/)(\.[^/]+|setup\.py|noxfile\.py)$|\.(config|min|d|bench)\.[^./]+$/;
-const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|bmp|woff2?|[ot]tf|eot|pdf|mp[34]|wav|ogg|webm)$/i;
+const anywhere = (patterns: string[], nocase = false): picomatch.Matcher =>
+  picomatch(
+    patterns.map((pattern) => `**/${pattern}`),
+    { dot: true, nocase },
+  );
+
+const inTestFolder = anywhere(
+  ["{test,tests,spec,specs,e2e,testdata,fixtures}/**/*", "__{tests,snapshots,mocks,fixtures}__/**/*"],
+  true,
+);
+const hasTestName = anywhere([
+  "{test,tests}[._-]*",
+  "*[._-]{test,tests,spec,test-d}.*",
+  "*{Test,Tests}.{java,kt}",
+  "conftest.py",
+]);
+const isDocument = anywhere([
+  "*.{md,markdown,rst,adoc}",
+  "{doc,docs,.github,.changeset}/**/*",
+  "{CHANGE,HISTORY,NEWS,AUTHORS,README}*",
+]);
+const isToolingOrCopy = anywhere([
+  ".*",
+  ".*/**/*",
+  "{node_modules,vendor,third_party,dist,build,example,examples,bench,benches,benchmark,benchmarks,scripts}/**/*",
+  "{setup,noxfile}.py",
+  "*.{config,min,d,bench}.*",
+]);
+const hasMediaName = anywhere(
+  ["*.{png,jpg,jpeg,gif,webp,avif,ico,bmp,woff,woff2,otf,ttf,eot,pdf,mp3,mp4,wav,ogg,webm}"],
+  true,
+);
 
 /** Tests, and the data and helpers that only they use. */
 export function isTestFile(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_NAME.test(path);
+  return inTestFolder(path) || hasTestName(path);
 }
 
 export function isProse(path: string): boolean {
-  return PROSE.test(path);
+  return isDocument(path);
 }
 
 /** The project's own code, as against its tests, documents, tooling and what it has copied or built. */
 export function isOwnCode(path: string): boolean {
-  return !isTestFile(path) && !isProse(path) && !ASIDE.test(path);
+  return !isTestFile(path) && !isProse(path) && !isToolingOrCopy(path);
 }
 
 /** Files that no model can write, and that hold none of a solution's code. */
 export function isMedia(path: string): boolean {
-  return MEDIA.test(path);
+  return hasMediaName(path);
 }
 
 /** Without the suites that are kept in the repository: they hold copies of it, and so the answers. */

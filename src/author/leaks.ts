@@ -31,6 +31,7 @@ export function leakProblems(scenario: Scenario, blobs: Blobs): string[] {
   });
 }
 
+/** Text in a form that compares without regard to spacing. */
 export function squeeze(text: string): string {
   return text.replace(/\s+/g, "");
 }

@@ -36,9 +36,9 @@ export interface MutateOrder extends TestOptions {
   edit?: string[];
 }
 
-/** For each scenario that is asked for. */
+/** How many bugs are tried for each scenario that is asked for. */
 const MOST_TRIES = 25;
-/** By then the fault is the tests', such as flakiness, and every other bug would be refused for it too. */
+/** After this many invalid scenarios, the cause is in the tests, such as flakiness, and no other bug would do better. */
 const MOST_INVALID = 3;
 
 /** Plants small bugs, and writes a repair scenario for each that the tests catch. It may find fewer than asked. */
@@ -146,7 +146,7 @@ function repairOf(bug: Candidate, run: TestRun, workspace: Workspace, repo: stri
   };
 }
 
-/** Without times, which would make each run of this command write another prompt. */
+/** What the failed tests say. Times are taken out, so that the same seed gives the same spec. */
 function symptoms({ checks, output }: TestRun, report: string): string {
   const failed = checks.filter((check) => !check.passed).slice(0, 5);
   const text =

@@ -59,7 +59,7 @@ function parse(patch: Buffer, name: string): StructuredPatch[] {
   const text = asWritten(patch.toString(BYTES));
   let files: StructuredPatch[];
   try {
-    files = parsePatch(text).filter((file) => file.oldFileName !== undefined || file.hunks.length > 0);
+    files = parseHunks(text).filter((file) => file.oldFileName !== undefined || file.hunks.length > 0);
   } catch (error) {
     throw new UserError(`${name} is not a valid patch: ${messageOf(error)}.`);
   }
@@ -72,10 +72,20 @@ function parse(patch: Buffer, name: string): StructuredPatch[] {
   return files;
 }
 
-/** Undoes what an editor may do to the patch itself: a BOM, and CRLF on every line, headers included. */
+/** Undoes what an editor may do to the patch itself: a BOM, and other line ends on every line, headers included. */
 function asWritten(text: string): string {
   const withoutBom = text.replace(/^\xef\xbb\xbf/, "");
-  return /(?<!\r)\n/.test(withoutBom) ? withoutBom : withoutBom.replaceAll("\r\n", "\n");
+  if (/(?<!\r)\n/.test(withoutBom)) return withoutBom;
+  return withoutBom.replaceAll(withoutBom.includes("\n") ? "\r\n" : "\r", "\n");
+}
+
+/** A last line of spaces is part of the last hunk if that has room for it. Otherwise it is an editor's slip. */
+function parseHunks(text: string): StructuredPatch[] {
+  try {
+    return parsePatch(text);
+  } catch {
+    return parsePatch(text.replace(/\n[ \t\n]+$/, "\n"));
+  }
 }
 
 /** The path in a file's header, without its first folder where that is `a/` or `b/`. */

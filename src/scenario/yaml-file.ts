@@ -17,7 +17,7 @@ export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema)
   try {
     return parseYaml(path, text, schema);
   } catch (error) {
-    // Only now, since in a file that is right as it stands these characters belong to values.
+    // Paste marks are removed only after a failure: in a valid file, they belong to its values.
     if (withoutPasteMarks(text) === text) throw error;
     return parseYaml(path, withoutPasteMarks(text), schema);
   }
@@ -68,7 +68,7 @@ function withoutPasteMarks(text: string): string {
     .replace(/^[ \u00a0-]*([\w-]+:[ \u00a0]*)?/gm, (layout) => layout.replaceAll("\u00a0", " "));
 }
 
-/** Takes a key with nothing after it as left out, and a number in quotes as the number. */
+/** Takes a key with nothing after it as left out, and a number in quotes as the number. Says whether it did. */
 function mend(value: unknown, { path, ...issue }: z.core.$ZodIssue, schema: z.ZodType): boolean {
   const key = String(path.at(-1));
   const parent = path.slice(0, -1).reduce((inner, each) => Reflect.get(Object(inner), each), value);
@@ -76,12 +76,8 @@ function mend(value: unknown, { path, ...issue }: z.core.$ZodIssue, schema: z.Zo
   const given: unknown = Reflect.get(Object(parent), key);
   if (given === null) return Reflect.deleteProperty(Object(parent), key);
   const wantsNumber = issue.code === "invalid_type" && ["number", "int"].includes(issue.expected);
-  return (
-    wantsNumber &&
-    typeof given === "string" &&
-    /^\d+(\.\d+)?$/.test(given.trim()) &&
-    Reflect.set(Object(parent), key, Number(given))
-  );
+  if (!wantsNumber || typeof given !== "string" || !/^\d+(\.\d+)?$/.test(given.trim())) return false;
+  return Reflect.set(Object(parent), key, Number(given));
 }
 
 function offsetOf(document: Document, keys: readonly PropertyKey[]): number {

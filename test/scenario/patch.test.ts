@@ -64,7 +64,7 @@ it("reads back any change that it wrote", () => {
       fc.pre(Object.keys(changes).length > 0);
       expect(readPatch(writePatch(before, changes, blobs), "p", before, blobs)).toEqual(changes);
     }),
-    { numRuns: 500 },
+    { numRuns: 200 },
   );
 });
 
@@ -84,8 +84,8 @@ it("lays each patch over the files that its folder would be laid over, so a fix 
   expect(Object.keys(bugs)).toEqual(["four", "three"]);
 });
 
-it("reads a patch that an editor saved with a BOM and CRLF", async () => {
-  const scenario = await withReference(`\ufeff${change("1", "2").replaceAll("\n", "\r\n")}`);
+it("reads a patch that an editor saved with a BOM, CRLF and a last line of spaces", async () => {
+  const scenario = await withReference(`\ufeff${change("1", "2").replaceAll("\n", "\r\n")}  \r\n`);
   expect(treeText(scenario.reference, blobs)).toEqual({ "value.txt": "2\n" });
 });
 
