@@ -55,26 +55,48 @@ const WHAT_HAPPENED: Readonly<Record<Category, string>> = {
   error: "an error left no result",
 };
 
-/** Where most trials end in another way, that matters more than which format leads, and is said first. */
+/** Where most of an arm's trials end in another way, that matters more than which format leads, and is said first. */
 const ORDINARY = new Set<Category>(["passed", "lost", "wrong"]);
 
 function adviceOn(trials: ModelTrials): Advice {
   const { rows, manifest, selected } = trials;
-  const [commonest] = countEach(rows.map((row) => row.category));
-  const category = (commonest?.name ?? "error") as Category;
-  const leading = `In ${commonest?.count} of ${count(rows.length, "trial")} through Aider ${WHAT_HAPPENED[category]}.`;
-  if (!selected && rows.every((row) => row.verdict !== "pass")) return nothingPassed(leading, category, trials);
+  const outcome = leadingOutcome(rows);
+  const { arm, category, ended, of } = outcome;
+  const leading = `In ${ended} of ${count(of, "trial")} in ${arm} ${WHAT_HAPPENED[category]}.`;
+  if (!selected && rows.every((row) => row.verdict !== "pass")) return nothingPassed(leading, outcome, trials);
   const formats = trialsByFormat(rows, manifest.arms);
   const ranking = selected ? undefined : rankFormats(formats);
   const advice = ranking ? betweenFormats(ranking, trials) : withoutComparison([...formats.keys()], trials);
   return ORDINARY.has(category) ? advice : { ...advice, sentence: `${leading} ${advice.sentence}` };
 }
 
-function nothingPassed(leading: string, category: Category, { model, rows, reference }: ModelTrials): Advice {
+interface LeadingOutcome {
+  arm: string;
+  category: Category;
+  ended: number;
+  of: number;
+}
+
+/** Of each arm's commonest ending, the one most worth telling: one out of the ordinary, or else the most frequent. */
+function leadingOutcome(rows: readonly TrialRow[]): LeadingOutcome {
+  const outcomes = [...groupBy(rows, (row) => row.arm)].map(([arm, own]): LeadingOutcome => {
+    const [commonest] = countEach(own.map((row) => row.category));
+    return { arm, category: commonest?.name as Category, ended: commonest?.count ?? 0, of: own.length };
+  });
+  const weight = ({ category, ended, of }: LeadingOutcome): number => Number(!ORDINARY.has(category)) + ended / of;
+  return outcomes.reduce((most, next) => (weight(next) > weight(most) ? next : most));
+}
+
+function nothingPassed(
+  leading: string,
+  { arm, category }: LeadingOutcome,
+  { model, rows, reference }: ModelTrials,
+): Advice {
   if (category === "error") return { sentence: `${leading} Finish the run first.`, command: resumeCommand(reference) };
-  const opening = `${leading} None passed, so no format can be recommended.`;
-  const example = rows.find((row) => row.category === category);
-  const [cause] = lossesOf(rows.filter((row) => row.category === category)).causes;
+  const opening = `${leading} No trial through Aider passed, so no format can be recommended.`;
+  const ending = rows.filter((row) => row.arm === arm && row.category === category);
+  const [example] = ending;
+  const [cause] = lossesOf(ending).causes;
   if (cause && (category === "lost" || category === "not-in-file")) {
     const { advice, command } = remedyFor(cause.name, { model, format: example?.rounds[0]?.format, run: reference });
     return { sentence: `${opening} ${advice}`, command };

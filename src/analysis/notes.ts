@@ -78,7 +78,7 @@ const NOTES = {
 
   "no-blame"({ rows, filters, hasUnblamedLoss }: RunRows): string[] {
     // --blame drops just these trials, and an empty result would otherwise read as "no such fault".
-    const unknown = filters.blame ? hasUnblamedLoss : rows.some((row) => row.loss?.blame === null);
+    const unknown = filters.blame ? hasUnblamedLoss : rows.some(({ loss }) => loss?.rightCode && loss.blame === null);
     return onlyIf(
       unknown,
       'An earlier version scored this run, and did not say whose fault a loss was. "rescore" does.',

@@ -91,3 +91,10 @@ test.each([
     expect(table).toMatch(column);
   }
 });
+
+test("an arm that gave no edit is not hidden by one that did", () => {
+  const result = ({ arm }) => (arm === "aider:diff" ? "no-edit" : "pass");
+  expect(conclusionOn({ ...diffLoses(0, 10), result }).sentence).toMatch(
+    /^In 10 of 10 trials in aider:diff it gave no edit\. Use the whole format/,
+  );
+});

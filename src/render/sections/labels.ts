@@ -5,8 +5,9 @@ import { count } from "../../base/plain-text.js";
 import { modelLabel } from "../figures.js";
 import type { Cell, Table } from "../parts.js";
 
-export function describeRun({ run }: Report): string {
-  const size = `${count(run.finished, "trial")}, ${count(run.scenarios, "scenario")}, ${count(run.samples, "sample")} each`;
+export function describeRun({ run, imported }: Report): string {
+  const samples = `${imported && run.samples > 1 ? "up to " : ""}${count(run.samples, "sample")} each`;
+  const size = `${count(run.finished, "trial")}, ${count(run.scenarios, "scenario")}, ${samples}`;
   return run.versions.aider ? `${size}, Aider ${run.versions.aider}` : size;
 }
 
