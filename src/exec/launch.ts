@@ -45,6 +45,10 @@ const SETTINGS = {
   npm_config_update_notifier: "false",
   PIP_DISABLE_PIP_VERSION_CHECK: "1",
   COREPACK_ENABLE_AUTO_PIN: "0",
+  // A sandbox that denies the machine's settings, and cannot hide them, would make these programs stop.
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_ATTR_NOSYSTEM: "1",
+  MAVEN_SKIP_RC: "1",
 };
 
 /** What a run starts with. */

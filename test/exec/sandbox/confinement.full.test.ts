@@ -72,6 +72,11 @@ describe.each([
     expect([(await outside.sh(command)).stdout, (await sh(command)).stdout]).toEqual(["1\n", ""]);
   });
 
+  it("lets git work, though the machine's settings for it are out of reach", async () => {
+    const ended = await sh("git init -q -b main . && git add . && git status --short", { "a.txt": "" });
+    expect(ended).toMatchObject({ stdout: "A  a.txt\n", stderr: "" });
+  });
+
   it("shows a toolchain read-only", async () => {
     const tools = folderWith({ "data.txt": "kept" });
     vi.stubEnv("PATCHBENCH_TOOLCHAIN", tools);

@@ -16,8 +16,6 @@ import { Proxy as RecordingProxy } from "../../../model/proxy.js";
 import type { Aider } from "../inspect.js";
 import { type HostSide, type Surroundings, surroundingsOf } from "./surroundings.js";
 
-export { AIDER_ENV } from "./surroundings.js";
-
 /** A launcher (launcher.py) in its sandbox, with its own way to the proxy. It runs one Aider at a time. */
 export class AiderProcess {
   /** The trial's folder on the host. */

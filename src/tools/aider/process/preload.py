@@ -38,6 +38,8 @@ def load_aider() -> None:
     for language in ("javascript", "typescript", "python"):
         with contextlib.suppress(Exception):
             repomap.Query(repomap.get_language(language), repomap.get_scm_fname(language).read_text())
+    with contextlib.suppress(Exception):
+        prepare_openai_types()
     with contextlib.suppress(OSError):
         shortcuts.take_shortcuts()
     # Python keeps only its latest 512 patterns. Those of the imports would push out those of the trials.
@@ -50,6 +52,17 @@ def speed_up_libraries() -> None:
     vars(json5)["loads"] = functools.partial(json_or_else, functools.cache(json5.loads))
     tree_sitter = importlib.import_module("tree_sitter")
     vars(tree_sitter)["Query"] = functools.cache(tree_sitter.Query)
+
+
+def prepare_openai_types() -> None:
+    """OpenAI's client works out, on first use, how to write a request and how to read a reply."""
+    request = {"model": "", "messages": [{"role": "user", "content": ""}], "stream": True, "stream_options": {}}
+    types = importlib.import_module("openai.types.chat")
+    transform = importlib.import_module("openai._utils").maybe_transform
+    transform(request, types.completion_create_params.CompletionCreateParamsStreaming)
+    choice = {"index": 0, "delta": {"role": "assistant", "content": ""}, "finish_reason": "stop"}
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    types.ChatCompletionChunk.construct(id="", model="", created=0, choices=[choice], usage=usage)
 
 
 def json_or_else(parse_json5: Callable[..., object], text: str, **options: object) -> object:

@@ -42,6 +42,7 @@ def take_shortcuts() -> bool:
     wrap(coder, "get_all_abs_files", absolute_paths)
     wrap(coder, "get_file_mentions", file_mentions)
     wrap(coder, "get_ident_filename_matches", files_named_like)
+    wrap(importlib.import_module("configargparse"), "already_on_command_line", flag_is_given)
     wrap(linter, "basic_lint", syntax_lint)
     if quick_lint.load_flake8():
         wrap(linter.Linter, "flake8_lint", flake8_lint)
@@ -147,6 +148,12 @@ def file_mentions(original: Original, self: AiderObject, content: str, ignore_cu
 
 def token_count(original: Original, self: AiderObject, messages: object) -> object:
     return remember(["tokens", self.name, messages], lambda: original(self, messages))
+
+
+def flag_is_given(original: Original, arguments: list[str], spellings: list[str], prefix: str) -> object:
+    """Asked of each of Aider's flags, several times. Most of them are nowhere in the arguments."""
+    line = " ".join(arguments)
+    return any(spelling in line for spelling in spellings) and original(arguments, spellings, prefix)
 
 
 def syntax_lint(original: Original, path: str, code: str) -> object:
