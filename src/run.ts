@@ -1,10 +1,10 @@
-import type { Logger } from "./base/logger.js";
+import { deferredLogger, type Logger } from "./base/logger.js";
 import type { RunRequest } from "./plan/request.js";
 import { resumedFolder } from "./plan/run-folder.js";
 import { amendPlan, firstPendingJobs, planRun, type RunPlan } from "./plan/run-plan.js";
 import { Budget, type Stop } from "./runner/budget.js";
 import type { Dispatcher } from "./runner/dispatcher.js";
-import { localDispatcher } from "./runner/local-dispatcher.js";
+import { LocalDispatcher } from "./runner/local-dispatcher.js";
 import { ModelServers } from "./runner/model-servers.js";
 import { isOwnRun } from "./runner/origin.js";
 import { withoutInvalidScenarios } from "./runner/preflight.js";
@@ -35,10 +35,10 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
     // 2. Check all that can be checked, before anything is written or paid for.
     const { aider, requestTimeout } = request;
     const servers = keepOpen(new ModelServers({ config: wanted.config, logger: watcher, aider, requestTimeout }));
-    const dispatcher = keepOpen(await openDispatcher(request, wanted, servers, watcher));
-    await servers.warnOfLikeSamples(wanted.models, wanted.arms, wanted.samples);
+    const dispatcher = keepOpen(await openDispatcher(request, servers, watcher));
     const runner = keepOpen(await openRunner(request, wanted, watcher));
-    const valid = await withoutInvalidScenarios(wanted, runner, request.skipInvalid ?? false, watcher);
+    const valid = await checkServersAndScenarios(wanted, dispatcher, runner, request, watcher);
+    await servers.warnOfLikeSamples(valid.models, valid.arms, valid.samples);
     const machines = await dispatcher.prepare(firstPendingJobs(valid), runner);
     const plan = amendPlan(valid, await servers.withPrices(valid, request.maxCost));
 
@@ -60,16 +60,27 @@ export async function runTrials(request: RunRequest, watcher: Watcher): Promise<
   }
 }
 
-async function openDispatcher(
-  request: RunRequest,
-  plan: RunPlan,
-  servers: ModelServers,
-  logger: Logger,
-): Promise<Dispatcher> {
-  if (request.queue === undefined) return localDispatcher(request, plan, servers, logger);
+async function openDispatcher(request: RunRequest, servers: ModelServers, logger: Logger): Promise<Dispatcher> {
+  if (request.queue === undefined) return new LocalDispatcher(request, servers, logger);
   // Without --queue, Redis's libraries are not even loaded.
   const { queueDispatcher } = await import("./queue/dispatcher.js");
   return queueDispatcher(request.queue, request, logger);
+}
+
+/** Both take seconds, so they run side by side. A server that fails is reported at once, and alone. */
+async function checkServersAndScenarios(
+  plan: RunPlan,
+  dispatcher: Dispatcher,
+  runner: TrialRunner,
+  { skipInvalid = false }: RunRequest,
+  logger: Logger,
+): Promise<RunPlan> {
+  const serversChecked = dispatcher.checkServers(firstPendingJobs(plan));
+  const validPlan = withoutInvalidScenarios(plan, runner, skipInvalid, deferredLogger(logger, serversChecked));
+  // Its error is thrown below, unless a server's comes first.
+  validPlan.catch(() => {});
+  await serversChecked;
+  return validPlan;
 }
 
 async function openRunner(request: RunRequest, plan: RunPlan, logger: Logger): Promise<TrialRunner> {

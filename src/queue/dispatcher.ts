@@ -13,6 +13,8 @@ export async function queueDispatcher(url: string, request: RunRequest, logger: 
   const connection = await connect(url, logger);
   let tools: ToolVersions = {};
   return {
+    // Each worker checks its own servers.
+    async checkServers() {},
     async prepare(jobs, runner) {
       // Workers need the versions that a local run would use. They say with each trial whether it was confined.
       tools = await runner.toolbox.versions(jobs.map(({ arm }) => arm));

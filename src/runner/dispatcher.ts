@@ -9,6 +9,8 @@ import type { TrialRunner } from "./trial-runner.js";
 
 /** Gets a run's trials done: on this machine, or by workers. */
 export interface Dispatcher {
+  /** Throws if no server answers for any of these trials. */
+  checkServers(jobs: Job[]): Promise<void>;
   /** Gets ready for trials like these, and says what they will run on. */
   prepare(jobs: Job[], runner: TrialRunner): Promise<Machines>;
   /** Returns when every trial is in the log, or no more can be done. */

@@ -1,6 +1,6 @@
 import type { Logger } from "../base/logger.js";
 import type { RunRequest } from "../plan/request.js";
-import { firstPendingJobs, pendingJobs, type RunPlan } from "../plan/run-plan.js";
+import { pendingJobs } from "../plan/run-plan.js";
 import { editorModelOf, type Job, type Model } from "../schema/job.js";
 import type { Dispatcher, StartedRun } from "./dispatcher.js";
 import { localAssignment } from "./local-assignment.js";
@@ -11,28 +11,22 @@ import type { Machines } from "./run-folder.js";
 import { type JobSource, Scheduler } from "./scheduler.js";
 import type { TrialRunner } from "./trial-runner.js";
 
-/** Runs trials on this machine. It starts by checking that the models' servers answer. */
-export async function localDispatcher(
-  request: RunRequest,
-  plan: RunPlan,
-  servers: ModelServers,
-  logger: Logger,
-): Promise<Dispatcher> {
-  const failing = await findFailingModels(modelsAskedBy(firstPendingJobs(plan)), servers, logger);
-  return new LocalDispatcher(request, servers, failing, logger);
-}
-
-class LocalDispatcher implements Dispatcher {
+/** Runs trials on this machine. */
+export class LocalDispatcher implements Dispatcher {
   readonly #scheduler: Scheduler;
+  /** The names of the models whose servers failed the check. */
+  #failing = new Set<string>();
 
   constructor(
     private readonly request: RunRequest,
     private readonly servers: ModelServers,
-    /** The names of the models whose servers failed the check. */
-    private readonly failing: ReadonlySet<string>,
     private readonly logger: Logger,
   ) {
     this.#scheduler = new Scheduler(request.jobs);
+  }
+
+  async checkServers(jobs: Job[]): Promise<void> {
+    this.#failing = await findFailingModels(modelsAskedBy(jobs), this.servers, this.logger);
   }
 
   async prepare(jobs: Job[], runner: TrialRunner): Promise<Machines> {
@@ -44,8 +38,8 @@ class LocalDispatcher implements Dispatcher {
   /** A model whose server fails is set aside, and tried once more at the end. */
   async run(run: StartedRun): Promise<void> {
     const unfinished = run.plan.models.filter((model) => !pendingJobs(run.plan, model).next().done);
-    const working = unfinished.filter(({ name }) => !this.failing.has(name));
-    const failing = unfinished.filter(({ name }) => this.failing.has(name));
+    const working = unfinished.filter(({ name }) => !this.#failing.has(name));
+    const failing = unfinished.filter(({ name }) => this.#failing.has(name));
     const setAside = await this.#runModels(working, run, "set aside, and will be tried last");
     await this.#runModels([...setAside, ...failing], run, "given up for now");
   }
