@@ -4,7 +4,7 @@ import { UserError } from "../../base/errors.js";
 import { readFolder } from "../../scenario/read-folder.js";
 import type { Blobs } from "../../schema/blobs.js";
 import { type Tree, treeText, withText } from "../../schema/tree.js";
-import { type Draft, pick } from "../draft.js";
+import { pick, type ScenarioDraft } from "../draft.js";
 import type { Texts, Track } from "./tracks.js";
 
 const paths = z.array(z.string());
@@ -18,7 +18,12 @@ const NOT_GIVEN = /^(\.(meta|docs|approaches|articles)\/|gradle)/;
 const LIMITS = { timeout: 180, memory: 4096 };
 
 /** One exercise of Aider's benchmark as a scenario. One that cannot be read is a `UserError`. */
-export async function draftExercise(folder: string, language: string, track: Track, blobs: Blobs): Promise<Draft> {
+export async function draftExercise(
+  folder: string,
+  language: string,
+  track: Track,
+  blobs: Blobs,
+): Promise<ScenarioDraft> {
   const all = await readFolder(folder, blobs, /^(node_modules|target|build)$/);
   const texts = treeText(all, blobs);
   const listed = readConfig(texts);
