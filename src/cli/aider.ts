@@ -5,11 +5,16 @@ import { findAider } from "../tools/aider/install.js";
 import { runRepairingAider } from "../tools/aider/repair/interactive.js";
 import { note } from "./print.js";
 
+const DEFAULT_SECONDS = 3;
+const MOST_SECONDS = 600;
+
 const ABOUT = `patchbench aider starts your own Aider, with your settings, keys and models. It repairs a reply that Aider would
 reject or misapply, where the reply has a single reading. Every argument goes to Aider, --help too.
 
 It starts the aider on your PATH, or else a private one that patchbench installs. To choose, set PATCHBENCH_AIDER to
-an aider command, to the Python environment that holds one, or to the word private.`;
+an aider command, to the Python environment that holds one, or to the word private.
+
+A reply waits at most ${DEFAULT_SECONDS} seconds for the repair. PATCHBENCH_REPAIR_SECONDS sets another limit.`;
 
 export function define(command: Command): void {
   // Without this, patchbench would answer --version itself.
@@ -25,7 +30,15 @@ export function define(command: Command): void {
 
 async function aiderCommand(args: string[]): Promise<void> {
   if (args[0] === "--help" || args[0] === "-h") note(`${ABOUT}\n`);
-  process.exitCode = await runRepairingAider(await aidersPython(), args);
+  const seconds = secondsToWait();
+  process.exitCode = await runRepairingAider(await aidersPython(), args, seconds);
+}
+
+function secondsToWait(): number {
+  const given = process.env.PATCHBENCH_REPAIR_SECONDS;
+  const seconds = given ? Number(given) : DEFAULT_SECONDS;
+  if (seconds > 0 && seconds <= MOST_SECONDS) return seconds;
+  throw new UserError(`PATCHBENCH_REPAIR_SECONDS is "${given}". Give a number above 0 and up to ${MOST_SECONDS}.`);
 }
 
 async function aidersPython(): Promise<string> {

@@ -79,3 +79,9 @@ test("an Aider that is not there is named, with no word of a flag", async () => 
   const { exitCode, stderr } = await patchbench(["aider"], { env: { PATCHBENCH_AIDER: "/no/such/aider" } });
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: \/no\/such\/aider does not exist/)]);
 });
+
+test("a time limit that is no number is refused before Aider is looked for", async () => {
+  const env = { PATCHBENCH_AIDER: "/no/such/aider", PATCHBENCH_REPAIR_SECONDS: "soon" };
+  const { exitCode, stderr } = await patchbench(["aider"], { env });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('PATCHBENCH_REPAIR_SECONDS is "soon"')]);
+});

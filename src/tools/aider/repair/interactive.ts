@@ -8,22 +8,20 @@ import { join } from "node:path";
 import { buffer, json } from "node:stream/consumers";
 import { packagePath } from "../../../base/package.js";
 import { answerHook, hookVariables, START_SCRIPT } from "./hook.js";
-
-/** How long a person's reply may wait for the repair. */
-const SECONDS = 3;
+import { prepareFor } from "./prepare.js";
 
 /**
  * Runs Aider in this terminal, with the repair, and returns its exit code. `python` is Aider's interpreter.
- * Aider gets the user's folder and environment, and talks to its models itself.
+ * A reply waits at most `seconds` for the repair. Aider gets the user's environment, and asks its models itself.
  */
-export async function runRepairingAider(python: string, args: readonly string[]): Promise<number> {
+export async function runRepairingAider(python: string, args: readonly string[], seconds: number): Promise<number> {
   const folder = packagePath("src/tools/aider/repair");
   const { server, address } = await listenForHook();
   const aider = spawn(python, [join(folder, START_SCRIPT), ...args], {
     stdio: "inherit",
     env: {
       ...process.env,
-      ...hookVariables(address, folder, SECONDS),
+      ...hookVariables(address, folder, seconds),
       PATCHBENCH_REPAIR_PREPARE: `${address}/prepare`,
     },
   });
@@ -54,7 +52,6 @@ async function route(prefix: string, request: IncomingMessage, response: ServerR
   if (request.url === `${prefix}/repair`) {
     response.end(await answerHook(await buffer(request)));
   } else if (request.url === `${prefix}/prepare`) {
-    const { prepareFor } = await import("./prepare.js");
     await prepareFor(await json(request));
     response.end("{}");
   } else {

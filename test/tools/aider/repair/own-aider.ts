@@ -16,7 +16,10 @@ const MODEL = "openai/scripted";
 const COMMIT_MESSAGE = "Change the cart";
 
 /** A person's repository and empty home folder, and a scripted model that gives these replies in turn. */
-export async function ownProject(files: Record<string, string | Uint8Array>, replies: string[] = []) {
+export async function ownProject(
+  files: Record<string, string | Uint8Array>,
+  replies: Array<string | (() => string)> = [],
+) {
   const repo = folderWith({ ".gitignore": ".aider*\n", ...files });
   const home = folderWith({
     "metadata.json": JSON.stringify({ [MODEL]: { max_input_tokens: 100_000, mode: "chat" } }),
@@ -27,7 +30,8 @@ export async function ownProject(files: Record<string, string | Uint8Array>, rep
   const server = await serve(({ messages }) => {
     if (/commit message/.test(messages[0]?.content ?? "")) return COMMIT_MESSAGE;
     asked.push(messages.at(-1)?.content ?? "");
-    return replies[asked.length - 1] ?? "I have nothing to add.";
+    const reply = replies[asked.length - 1] ?? "I have nothing to add.";
+    return typeof reply === "string" ? reply : reply();
   });
   const { python } = await findAider();
   const env = {
@@ -38,6 +42,8 @@ export async function ownProject(files: Record<string, string | Uint8Array>, rep
     COLUMNS: "300",
     PROMPT_TOOLKIT_NO_CPR: "1",
     PATCHBENCH_AIDER: python,
+    // A busy machine must not fail a test.
+    PATCHBENCH_REPAIR_SECONDS: "300",
     LITELLM_LOCAL_MODEL_COST_MAP: "True",
     LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True",
     HF_HUB_OFFLINE: "1",

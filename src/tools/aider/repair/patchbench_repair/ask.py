@@ -33,8 +33,8 @@ class Request:
 
     task: str
     """What the user asked for, also in a retry."""
-    shown: list[str]
-    """The editable files that the model saw."""
+    shown: Texts
+    """The editable files, as the model saw them."""
     tokens_before: int
     earlier: list[Texts] = field(default_factory=list)
     """The files as the earlier replies to this task found them."""
@@ -46,7 +46,7 @@ class Request:
     def of(coder: Coder, message: str, retried: Request | None) -> Request:
         task = retried.task if retried else message
         earlier = retried.earlier if retried else []
-        return Request(task, sorted(coder.abs_fnames), coder.total_tokens_sent, earlier)
+        return Request(task, read_texts(coder, coder.abs_fnames), coder.total_tokens_sent, earlier)
 
 
 @dataclass
@@ -80,12 +80,15 @@ def ask(coder: Coder, request: Request, plain_apply: Callable[[Coder], Any], ser
     unaided = Rehearsal("dropped") if request.added_files_message else rehearse(coder, plain_apply)
     paths = {*coder.abs_fnames, *coder.abs_read_only_fnames, *unaided.opened, *named_in(coder, reply)}
     files = read_texts(coder, paths)
+    # What looks like a near miss may be a line that the user has changed while the model wrote.
+    if any(files.get(path) != text for path, text in request.shown.items()):
+        return None
     question = {
         "reply": reply,
         "format": str(coder.edit_format),
         "task": request.task,
         "files": files,
-        "editable": [relative_path(coder, path) for path in request.shown],
+        "editable": list(request.shown),
         "readOnly": sorted(relative_path(coder, path) for path in coder.abs_read_only_fnames),
         "earlier": list(request.earlier),
         "unaided": {"outcome": unaided.outcome, "changes": unaided.changes},
@@ -102,15 +105,15 @@ def ask(coder: Coder, request: Request, plain_apply: Callable[[Coder], Any], ser
     return Repair(files, answer["files"], answer["line"], answer.get("question"), unaided.shell_commands)
 
 
-def send_files_ahead(coder: Coder, service: Service) -> None:
+def send_files_ahead(files: Texts, service: Service) -> None:
     """Lets patchbench parse the chat's files while the model writes. Nothing waits for it, or depends on it."""
 
-    def send(url: str, paths: list[str]) -> None:
+    def send(url: str) -> None:
         with contextlib.suppress(Exception):
-            post(url, read_texts(coder, paths), service.seconds)
+            post(url, files, service.seconds)
 
     if service.prepare_url:
-        threading.Thread(target=send, args=(service.prepare_url, list(coder.abs_fnames)), daemon=True).start()
+        threading.Thread(target=send, args=(service.prepare_url,), daemon=True).start()
 
 
 def post(url: str, question: object, seconds: float) -> Any:

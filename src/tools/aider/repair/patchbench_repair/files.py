@@ -22,9 +22,9 @@ def read_texts(coder: Coder, paths: Iterable[str]) -> Texts:
 
 def read_text(coder: Coder, path: str) -> str | None:
     """In Aider's encoding, and with the file's own line ends unless the user has chosen some with --line-endings."""
-    if not os.path.isfile(path) or os.path.getsize(path) > MOST_BYTES:
-        return None
     try:
+        if not os.path.isfile(path) or os.path.getsize(path) > MOST_BYTES:
+            return None
         with open(path, encoding=coder.io.encoding, newline=None if coder.io.newline else "") as file:
             return file.read()
     except (OSError, UnicodeError):

@@ -67,7 +67,7 @@ def noting_the_request(send_message: SendMessage, service: Service) -> SendMessa
             return
         retried = getattr(coder, "patchbench_request", None) if coder.num_reflections else None
         request = coder.patchbench_request = Request.of(coder, message, retried)
-        send_files_ahead(coder, service)
+        send_files_ahead(request.shown, service)
         try:
             yield from send_message(coder, message)
         finally:
