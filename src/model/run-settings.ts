@@ -8,6 +8,9 @@ export const SHARED_SETTINGS = "aider/extra_params";
 const OUTSIDE =
   /key$|secret|password|credential|token$|auth|headers|callback|(^|_)(base|url|proxy|endpoint|host)(_|$)|^(aws|vertex)_|^(model|custom_llm_provider|mock_response|fallbacks|messages)$/i;
 
+/** The headers that change an answer. No other can be set, since any other may hold a key. */
+const PASSED_HEADERS = /^(anthropic-(version|beta)|editor-version|copilot-integration-id)$/i;
+
 /**
  * The arguments that the run lays over Aider's own, in every arm. It holds only what the user gave, and `null` for an
  * argument to leave out.
@@ -36,6 +39,10 @@ export function fixesContext(model: Model, arm: Arm | undefined): boolean {
 
 export function reachesOutside(argument: string): boolean {
   return OUTSIDE.test(argument);
+}
+
+export function isPassedHeader(name: string): boolean {
+  return PASSED_HEADERS.test(name);
 }
 
 export function isOllama({ id }: Pick<Model, "id">): boolean {

@@ -40,9 +40,7 @@ interface ArmChoice {
   earlier: readonly Arm[];
   models: readonly Model[];
   blobs: Blobs;
-  logger?: Logger;
-  /** @deprecated Use `logger`. */
-  voice?: Logger;
+  logger: Logger;
 }
 
 /** The arms that the request names, or else the resumed run's, or else the default ones and those of `patchbench.yaml`. */
@@ -95,7 +93,7 @@ function armNamed(name: string, choice: ArmChoice): Arm {
     models,
     fixedArguments: fixedArguments(request),
     readDocuments: (paths) => readDocuments(paths, blobs),
-    logger: (choice.logger ?? choice.voice) as Logger,
+    logger: choice.logger,
   });
 }
 

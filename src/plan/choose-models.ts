@@ -1,7 +1,8 @@
 import { UserError } from "../base/errors.js";
-import { isScripted, type Model } from "../schema/job.js";
+import { isJsonObject } from "../model/request.js";
+import { reachesOutside } from "../model/run-settings.js";
+import { isScripted, type JsonObject, type Model } from "../schema/job.js";
 import { SCRIPTED_MODELS } from "../scripted/model.js";
-import { checkParams } from "../tools/aider/user-settings.js";
 import type { Config } from "./config.js";
 import { stockModel } from "./plan.js";
 import type { RunRequest } from "./request.js";
@@ -50,4 +51,17 @@ function checkId(id: string): void {
     const names = SCRIPTED_MODELS.map((each) => `scripted/${each}`);
     throw new UserError(`There is no model named ${id}. The scripted ones are ${names.join(" and ")}.`);
   }
+}
+
+/** Request parameters are stored with the run, so none may be a key. */
+function checkParams(params: JsonObject, where: string): JsonObject {
+  for (const [key, value] of Object.entries(params)) {
+    if (reachesOutside(key)) {
+      throw new UserError(
+        `${where}: ${key} cannot be a request parameter. Give keys and addresses in the environment.`,
+      );
+    }
+    if (isJsonObject(value)) checkParams(value, where);
+  }
+  return params;
 }

@@ -46,7 +46,8 @@ function sizeOf(job: Job, blobs: Blobs): TrialSize {
   const input = sum(
     steps.map(({ message, edit }) => perStep + message.length / CHARACTERS_PER_TOKEN + tokensOf(scenario.files, edit)),
   );
-  const output = PROSE_TOKENS_PER_REPLY * steps.length + referenceCharacters(scenario, family, blobs) / CHARACTERS_PER_TOKEN;
+  const output =
+    PROSE_TOKENS_PER_REPLY * steps.length + referenceCharacters(scenario, family, blobs) / CHARACTERS_PER_TOKEN;
   return { input, output: Math.min(output, (job.model.maxTokens ?? Infinity) * steps.length), steps: steps.length };
 }
 

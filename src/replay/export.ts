@@ -16,13 +16,9 @@ import type { ScoredRound, Trial } from "../schema/scoring.js";
 import { applyChanges, type Changes, changesBetween, type Tree, withText } from "../schema/tree.js";
 import type { ScoringTools } from "../score/kinds/scorer.js";
 import { aiderCommand } from "../tools/aider/command.js";
+import { keepOfModelSettings, modelSettingsSchema } from "../tools/aider/model-settings.js";
 import { AIDER_ENV } from "../tools/aider/process/surroundings.js";
-import {
-  checkAiderArgs,
-  keepOfConfig,
-  keepOfModelSettings,
-  modelSettingsSchema,
-} from "../tools/aider/user-settings.js";
+import { checkAiderArgs, keepOfConfig } from "../tools/aider/user-settings.js";
 import { responseOf } from "../trial/source.js";
 import { exportReadme } from "./export-readme.js";
 import { jobToReplay } from "./replies.js";

@@ -3,8 +3,6 @@ import type { Blobs } from "../schema/blobs.js";
 import type { Exchange } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
 
-export { NoMoreReplies } from "../model/types.js";
-
 /** Answers one trial's calls, in order. It throws an EndpointError when it fails, and NoMoreReplies when it has run out. */
 export type TrialSource = (call: Call, signal: AbortSignal, context: RequestContext) => Promise<ModelResponse>;
 

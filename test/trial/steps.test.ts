@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { AIDER_FORMATS } from "../../src/schema/job.js";
 import {
   block,
   CART_FILES,
@@ -95,4 +96,21 @@ test("a task that starts like one of Aider's commands is only a message", async 
   const trial = await play(job, [RIGHT_BLOCKS]);
   expect(trial.prompts[0]).toContain("!touch made-by-shell");
   expect(Object.keys(trial.final)).toEqual(["src/cart.js"]);
+});
+
+test.each(AIDER_FORMATS.filter((format) => format !== "auto" && format !== "architect"))(
+  "the arm aider:%s runs that format",
+  async (format) => {
+    const { recording } = await play(await jobFor(cartProject(), `aider:${format}`), []);
+    expect([recording.error, recording.rounds[0].format]).toEqual([undefined, format]);
+  },
+);
+
+test("a format that the user's settings choose is recorded, and one that patchbench does not know is an error", async () => {
+  const job = await jobFor(cartProject(), "aider:auto");
+  const patch = await play({ ...job, arm: { ...job.arm, config: { "edit-format": "patch" } } }, []);
+  expect(patch.recording.rounds[0].format).toBe("patch");
+  const modelSettings = [{ name: job.model.id, edit_format: "ask" }];
+  const asking = await play({ ...job, arm: { ...job.arm, modelSettings } }, []);
+  expect([asking.verdict, asking.prompts]).toEqual(["error", []]);
 });

@@ -4,7 +4,7 @@ import { overflowed } from "../prompt-cut.js";
 import { readReply } from "../protocols/read-reply.js";
 import { Refusal } from "../protocols/refusal.js";
 import { isContinuation, isJsonObject } from "../request.js";
-import { reachesOutside } from "../run-settings.js";
+import { isPassedHeader, reachesOutside } from "../run-settings.js";
 import { settingsIn } from "../sent-settings.js";
 import { type Call, EndpointError, type ModelResponse, NoMoreReplies, type Reply } from "../types.js";
 import { amendRequest } from "./amend-request.js";
@@ -39,9 +39,6 @@ const LEAST_CHARACTERS = 65_536;
 /** Where the request sets no limit. */
 const MOST_CHARACTERS = 262_144;
 const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict", "maxTokens"];
-
-/** The headers that change an answer. A call may set no other. */
-const PASSED_HEADERS = /^(anthropic-(version|beta)|editor-version|copilot-integration-id)$/i;
 
 /** A model on its server. litellm writes each request, and this sends it, tries again and checks what comes back. */
 export class LiveModel {
@@ -171,7 +168,7 @@ export class LiveModel {
 function safeArguments(given: JsonObject): JsonObject {
   const safe = Object.fromEntries(Object.entries(given).filter(([name]) => !reachesOutside(name)));
   if (!isJsonObject(given.extra_headers)) return safe;
-  const headers = Object.entries(given.extra_headers).filter(([name]) => PASSED_HEADERS.test(name));
+  const headers = Object.entries(given.extra_headers).filter(([name]) => isPassedHeader(name));
   return { ...safe, extra_headers: Object.fromEntries(headers) };
 }
 

@@ -7,13 +7,8 @@ import { readYaml } from "../../scenario/yaml-file.js";
 import { AIDER_FORMATS, type Arm, editorModelOf, formatOf } from "../../schema/job.js";
 import type { ArmSettings } from "../tool.js";
 import { aiderName } from "./command.js";
-import {
-  aiderConfigSchema,
-  keepOfConfig,
-  keepOfModelSettings,
-  keyOfUnusableFormat,
-  modelSettingsSchema,
-} from "./user-settings.js";
+import { keepOfModelSettings, modelSettingsSchema } from "./model-settings.js";
+import { aiderConfigSchema, keepOfConfig, keyOfUnusableFormat } from "./user-settings.js";
 
 /** The arm with what a trial can take of the user's flags and files for Aider. What it cannot take is named in a warning. */
 export function withOwnSettings(arm: Arm, settings: ArmSettings): Arm {

@@ -38,6 +38,10 @@ const REFUSED: Array<[names: string, reason: string]> = [
 
 const REASONS = new Map(REFUSED.flatMap(([names, reason]) => names.split(" ").map((name) => [name, reason] as const)));
 
+/** To turn one of these off again is harmless. */
+const OFF_IN_A_TRIAL =
+  /^(auto-commits|dirty-commits|analytics|check-update|pretty|gitignore|detect-urls|auto-test|show-)/;
+
 const FORMAT_SETTINGS = ["edit-format", "chat-mode", "architect"];
 
 /** They change nothing that a trial records, and some hold paths of the user's. */
@@ -53,20 +57,25 @@ export interface Kept<Value> {
 /** The words of `--aider-arg`, one argument each. A flag that a trial cannot take is refused. */
 export function checkAiderArgs(given: readonly string[]): string[] {
   const args = given.flatMap(splitArgument);
-  for (const arg of args.filter((each) => /^-(?![\d.]+$)|^-[34]$/.test(each))) {
-    const flag = arg.split("=")[0] ?? "";
-    const name = flag.replace(/^--(no-)?/, "");
-    // Aider takes any unambiguous start of a flag's name.
-    const full = REASONS.has(name) ? name : [...REASONS.keys()].find((each) => name !== "" && each.startsWith(name));
-    if (!flag.startsWith("--") || name === "") throw new UserError(`--aider-arg ${flag}: give the flag's long name.`);
-    const agrees =
-      flag.startsWith("--no-") &&
-      /^(auto-commits|dirty-commits|analytics|check-update|pretty|gitignore|detect-urls|auto-test|show-)/.test(name);
-    if (full && !agrees) throw new UserError(`--aider-arg ${flag} cannot be used: ${REASONS.get(full)}.`);
-  }
-  if (args[0]?.startsWith("-") === false)
+  for (const arg of args.filter(isFlag)) checkFlag(arg.split("=")[0] ?? "");
+  if (args[0]?.startsWith("-") === false) {
     throw new UserError(`--aider-arg ${args[0]} is no flag. Write it as --aider-arg=--${args[0]}.`);
+  }
   return args;
+}
+
+/** A negative number is a value, except that -3 and -4 are Aider's flags for two models. */
+function isFlag(arg: string): boolean {
+  return /^-(?![\d.]+$)|^-[34]$/.test(arg);
+}
+
+function checkFlag(flag: string): void {
+  const name = flag.replace(/^--(no-)?/, "");
+  if (!flag.startsWith("--") || name === "") throw new UserError(`--aider-arg ${flag}: give the flag's long name.`);
+  if (flag.startsWith("--no-") && OFF_IN_A_TRIAL.test(name)) return;
+  // Aider takes any unambiguous start of a flag's name.
+  const full = REASONS.has(name) ? name : [...REASONS.keys()].find((each) => each.startsWith(name));
+  if (full) throw new UserError(`--aider-arg ${flag} cannot be used: ${REASONS.get(full)}.`);
 }
 
 /** `--map-tokens 0` in quotes is two arguments. A value after `=` is left whole. */
@@ -104,51 +113,4 @@ export function keyOfUnusableFormat(config: JsonObject): string | undefined {
   return ["edit-format", "chat-mode", "editor-edit-format"].find(
     (key) => key in config && !usable.includes(config[key]),
   );
-}
-
-export const modelSettingsSchema = z.array(
-  z.object({ name: z.string(), extra_params: aiderConfigSchema.nullish() }).catchall(z.json()),
-);
-
-/**
- * What a trial can take of a `.aider.model.settings.yml`. `fixed` are the request parameters that the user set for
- * this run, which win over the file.
- */
-export function keepOfModelSettings(
-  entries: z.output<typeof modelSettingsSchema>,
-  fixed: readonly string[],
-): Kept<JsonObject[]> {
-  const leftOut: string[] = [];
-  const kept = entries.map(({ extra_params, ...entry }) => {
-    const drop = (key: string, reason: string): [] => {
-      leftOut.push(`${key} of ${entry.name} (${reason})`);
-      return [];
-    };
-    const keep = (settings: JsonObject, inRequest: boolean): JsonObject =>
-      Object.fromEntries(
-        Object.entries(settings).flatMap(([key, value]) => {
-          if (inRequest && reachesOutside(key)) return drop(key, "keys and addresses stay with the proxy");
-          if (key === "weak_model_name" || key === "editor_model_name")
-            return drop(key, "choose models with -m and --editor-model");
-          if (["seed", "max_retries", "num_retries", "timeout"].includes(key)) return drop(key, "patchbench sets it");
-          if (fixed.includes(key.replace(/^use_/, ""))) return drop(key, "a flag of this run sets it");
-          const nested = typeof value === "object" && value !== null && !Array.isArray(value);
-          return [[key, nested ? keep(value, true) : value]];
-        }),
-      );
-    return { ...keep(entry, false), ...(extra_params ? { extra_params: keep(extra_params, true) } : {}) };
-  });
-  return { kept, leftOut };
-}
-
-/** Request parameters are stored with the run, so none may be a key. */
-export function checkParams(params: JsonObject, where: string): JsonObject {
-  for (const [key, value] of Object.entries(params)) {
-    if (reachesOutside(key))
-      throw new UserError(
-        `${where}: ${key} cannot be a request parameter. Give keys and addresses in the environment.`,
-      );
-    if (typeof value === "object" && value !== null && !Array.isArray(value)) checkParams(value, where);
-  }
-  return params;
 }

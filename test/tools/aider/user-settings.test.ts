@@ -6,6 +6,7 @@ import { stockModel } from "../../../src/plan/plan.js";
 import type { RunRequest } from "../../../src/plan/request.js";
 import { memoryBlobs } from "../../../src/schema/blobs.js";
 import type { Arm } from "../../../src/schema/job.js";
+import { keepOfModelSettings } from "../../../src/tools/aider/model-settings.js";
 import { checkAiderArgs, keepOfConfig } from "../../../src/tools/aider/user-settings.js";
 import { folderWith } from "../../support/folders.js";
 
@@ -36,6 +37,14 @@ describe("Aider's settings", () => {
   });
 });
 
+test("model settings keep the headers that change an answer, and nothing that may hold a key", () => {
+  const extra_headers = { "anthropic-beta": "output-128k", Authorization: "Bearer x" };
+  const entry = { name: "m", use_temperature: 0.5, extra_params: { api_key: "x", top_p: 0.9, extra_headers } };
+  expect(keepOfModelSettings([entry], ["temperature"]).kept).toEqual([
+    { name: "m", extra_params: { top_p: 0.9, extra_headers: { "anthropic-beta": "output-128k" } } },
+  ]);
+});
+
 describe("arms", () => {
   function armsOf(conf: string, request: RunRequest, earlier: Arm[] = []): Arm[] {
     const folder = folderWith({ "patchbench.yaml": "arms:\n  mine:\n", "conf.yml": conf });
@@ -45,7 +54,7 @@ describe("arms", () => {
       earlier,
       models: [stockModel("openai/m")],
       blobs: memoryBlobs(),
-      voice: { note() {}, warn() {} },
+      logger: { note() {}, warn() {} },
     });
   }
 
