@@ -1,13 +1,11 @@
 import type { Drift } from "../schema/vocabulary.js";
-import { changesBetween } from "./difference.js";
-import { isBlank, parseDocument, sameTexts, textsOf } from "./document.js";
-import { splitReasoning } from "./reply/reasoning.js";
-import { textIn } from "./resolve/workspace.js";
+import { differences } from "./difference.js";
+import { isBlank, linesOf, occurrences, sameLines } from "./lines.js";
+import { textIn } from "./readings/workspace.js";
 import type { Delivery, ReadBlock, ReplyAnalysis, ReplyContext, TextFiles } from "./types.js";
 
 /** Up to this many blocks of one file, every choice of them is tried. */
 const MAX_EXHAUSTIVE = 5;
-const MAX_WEIGHED = 60;
 
 interface FileDelivery {
   /** Indexes of blocks. */
@@ -16,194 +14,114 @@ interface FileDelivery {
   damage: string[];
 }
 
-/** What became of a reply, from the files before and after it. `after` is every text file. */
+/** What became of a reply, from the bytes alone. `after` holds at least the files that changed; a deleted one is empty. */
 export function judgeDelivery(context: ReplyContext, analysis: ReplyAnalysis, after: TextFiles): Delivery {
   const { blocks } = analysis;
-  const meant = literally(
-    analysis,
-    blocks.map((_, at) => at),
-  );
-  const touched = [...new Set([...Object.keys(context.files), ...Object.keys(after)])].filter(
-    (path) => textIn(after, path) !== textIn(context.files, path),
-  );
+  const touched = Object.keys(after).filter((path) => after[path] !== textIn(context.files, path));
   const paths = new Set([...blocks.flatMap(({ path }) => path ?? []), ...touched]);
+  const meant = analysis.extractOnly([...blocks.keys()]);
   const files = [...paths].map((path) => judgeFile(context, analysis, path, textIn(meant, path), textIn(after, path)));
   const landedAt = new Set(files.flatMap((file) => file.landed));
   const landed = blocks.map((_, at) => landedAt.has(at));
   const drift = [...new Set(files.flatMap((file) => file.drift))];
   const damage = files.flatMap((file) => file.damage);
-
-  const wanted = blocks.flatMap((block, at) => (block.causes.includes("protected-path") ? [] : [at]));
+  const wanted = landed.filter((_, at) => !blocks[at]?.causes.includes("protected-path"));
   const effectOf = (): Delivery["effect"] => {
     if (damage.length > 0) return "misapplied";
     if (blocks.length === 0) return "none";
-    if (wanted.length > 0 && wanted.every((at) => landed[at])) {
-      return drift.length === 0 && landed.every(Boolean) && blocks.every(({ match }) => match !== "none")
-        ? "exact"
-        : "lenient";
-    }
-    return blocks.some((block, at) => landed[at] && !changesNothing(block)) ? "partial" : "lost";
+    if (wanted.length === 0 || wanted.includes(false)) return blocks.some((block, at) => landed[at] && !changesNothing(block)) ? "partial" : "lost";
+    return drift.length === 0 && landed.every(Boolean) && blocks.every(({ match }) => match !== "none") ? "exact" : "lenient";
   };
   return { effect: effectOf(), landed, drift, damage };
 }
 
-function judgeFile(
-  context: ReplyContext,
-  analysis: ReplyAnalysis,
-  path: string,
-  meant: string | undefined,
-  after: string | undefined,
-): FileDelivery {
-  const before = textIn(context.files, path);
-  const own = analysis.blocks.flatMap((block, at) => (block.path === path ? [{ block, at }] : []));
-  const doubted = analysis.extracted === null && own.every(({ block }) => !block.extracted);
-  // In a reply that was cut off, no block is extracted, and the literal ones are those that change the file.
-  const readable = own.filter(
-    ({ block, at }) =>
-      block.extracted ||
-      (doubted && meant !== undefined && (own.length > MAX_WEIGHED || Object.hasOwn(literally(analysis, [at]), path))),
-  );
-  const idle = readable.filter(({ block }) => changesNothing(block)).map(({ at }) => at);
-  const active = readable.filter(({ block }) => !changesNothing(block)).map(({ at }) => at);
-  if (after === undefined)
-    return {
-      landed: before === undefined ? idle : [],
-      drift: [],
-      damage: before === undefined ? [] : [`${path} was deleted.`],
-    };
-
-  const stray: Drift[] =
-    before === undefined && after === "" && meant !== "" && !context.editable.includes(path) ? ["stray-file"] : [];
-  const all = driftBetween(meant ?? before ?? "", after);
-  if (all) return { landed: [...idle, ...active], drift: [...all, ...stray], damage: [] };
-  // A repeat of a block is lost with that block.
-  const withRepeats = (some: readonly number[]) => {
-    const isLostToo = (at: number) =>
-      active.some((other) => !some.includes(other) && isSameBlock(analysis.blocks[at], analysis.blocks[other]));
-    return [...some, ...idle.filter((at) => !isLostToo(at))];
-  };
-  const only = (some: readonly number[]) => textIn(literally(analysis, some), path) ?? before ?? "";
-  const none = driftBetween(before ?? "", after);
-  if (none) return { landed: withRepeats([]), drift: [...none, ...stray], damage: [] };
-  const likeliest = likeliestOf(active, only, after);
-  for (const some of [likeliest, ...(active.length <= MAX_EXHAUSTIVE ? subsetsOf(active) : [])]) {
-    const drift = driftBetween(only(some), after);
-    if (drift) return { landed: withRepeats(some), drift, damage: [] };
-  }
-  const intact = likeliest.filter((at) => standsIn(before ?? "", only([at]), after));
-  const damage = describeDamage(
-    context,
-    path,
-    own.map(({ block }) => block),
-    before,
-    meant,
-    after,
-  );
-  // Damage has a cause among the file's blocks, and that block did not land as it was meant.
-  const explained = intact.length < active.length || readable.length < own.length;
-  return { landed: explained ? withRepeats(intact) : [], drift: [], damage: [damage] };
-}
-
-function literally(analysis: ReplyAnalysis, blocks: readonly number[]): TextFiles {
-  return analysis.literalOnly?.(blocks) ?? analysis.extractOnly(blocks);
-}
-
-function changesNothing({ causes }: ReadBlock): boolean {
-  return causes.includes("already-applied") || causes.includes("no-change");
-}
-
-function isSameBlock(a: ReadBlock | undefined, b: ReadBlock | undefined): boolean {
-  return a?.search === b?.search && a?.replace === b?.replace;
+/** A block that quotes the file, or whose change is made, has nothing to lose. */
+export function changesNothing({ causes, placed }: ReadBlock): boolean {
+  return placed && (causes.includes("already-applied") || causes.includes("no-change"));
 }
 
 /** The harmless ways in which two texts differ; `undefined` if they differ in any other. */
-function driftBetween(meant: string, written: string): Drift[] | undefined {
+export function driftBetween(meant: string, written: string): Drift[] | undefined {
   if (meant === written) return [];
-  const a = parseDocument(meant);
-  const b = parseDocument(written);
-  const mine = textsOf(a.lines);
-  const theirs = textsOf(b.lines);
-  const filled = (texts: string[]) => texts.filter((text) => !isBlank(text));
-  if (!sameTexts(filled(mine), filled(theirs))) return undefined;
+  if (!sameLines(codeLinesOf(meant), codeLinesOf(written))) return undefined;
+  const endsOf = (text: string): string => [...new Set(text.match(/\r\n?|\n/g))].sort().join();
   const drift: Drift[] = [];
-  const ends = ({ lines }: typeof a) => [...new Set(lines.map(({ end }) => end).filter(Boolean))].sort().join();
-  if (a.finalNewline !== b.finalNewline) drift.push("final-newline");
-  if (!sameTexts(mine, theirs)) drift.push("blank-lines");
+  if (/[^\r\n]$/.test(meant.slice(-1)) !== /[^\r\n]$/.test(written.slice(-1))) drift.push("final-newline");
+  if (!sameLines(linesOf(meant), linesOf(written))) drift.push("blank-lines");
   // A lost byte-order mark is as harmless, and as much a matter of encoding.
-  if ((ends(a) !== ends(b) && ends(a) !== "" && ends(b) !== "") || drift.length === 0) drift.unshift("line-endings");
-  return drift;
+  const endsDiffer = endsOf(meant) !== endsOf(written) && endsOf(meant) !== "" && endsOf(written) !== "";
+  return endsDiffer || drift.length === 0 ? ["line-endings", ...drift] : drift;
 }
 
-/** Takes each block in turn, if the file is then closer to what was written. */
-function likeliestOf(blocks: readonly number[], only: (some: readonly number[]) => string, after: string): number[] {
-  const target = linesOf(after);
-  const distance = (some: readonly number[]) =>
-    changesBetween(linesOf(only(some)), target).reduce(
-      (sum, { start, end, from, to }) => sum + end - start + to - from,
-      0,
-    );
-  const taken: number[] = [];
-  const none = distance([]);
-  let least = none;
-  for (const at of blocks) {
-    const alone = blocks.length > MAX_WEIGHED;
-    const next = distance(alone ? [at] : [...taken, at]);
-    if (next >= (alone ? none : least)) continue;
-    taken.push(at);
-    least = next;
+/** Looks for the choice of blocks that gives the file as it was written. If there is none, the file is damaged. */
+function judgeFile(context: ReplyContext, analysis: ReplyAnalysis, path: string, meant: string | undefined, changed: string | undefined): FileDelivery {
+  const { blocks } = analysis;
+  const before = textIn(context.files, path);
+  const after = changed ?? before;
+  const own = [...blocks.entries()].filter(([, block]) => block.path === path);
+  const idle = own.filter(([, block]) => changesNothing(block)).map(([at]) => at);
+  const active = own.filter(([, block]) => block.placed && !changesNothing(block)).map(([at]) => at);
+  if (after === undefined) return { landed: idle, drift: [], damage: [] };
+  const only = (some: readonly number[]): string => (some === active ? meant : some.length > 0 ? textIn(analysis.extractOnly(some), path) : before) ?? before ?? "";
+  // A repeat of a block is lost with that block.
+  const withIdle = (some: readonly number[]): number[] => {
+    const lost = active.filter((at) => !some.includes(at)).map((at) => blocks[at]);
+    return [...some, ...idle.filter((at) => !lost.some((block) => block?.search === blocks[at]?.search && block?.replace === blocks[at]?.replace))];
+  };
+  const stray: Drift[] = before === undefined && after === "" && meant !== "" && !context.editable.includes(path) ? ["stray-file"] : [];
+  let likeliest: number[] = [];
+  let loose: FileDelivery | undefined;
+  function* choices(): Generator<readonly number[]> {
+    yield active;
+    yield [];
+    likeliest = active.filter((at) => standsIn(before ?? "", only([at]), after ?? ""));
+    yield likeliest;
+    for (let mask = active.length <= MAX_EXHAUSTIVE ? 2 ** active.length - 2 : 0; mask > 0; mask--) yield active.filter((_, bit) => mask & (1 << bit));
   }
-  return taken;
+  for (const some of choices()) {
+    const drift = driftBetween(only(some), after);
+    const found = drift && { landed: withIdle(some), drift: [...drift, ...stray], damage: [] };
+    // A block may add only a blank line, so a choice that also gets the blank lines right is the better one.
+    if (found && !drift.includes("blank-lines")) return found;
+    loose ??= found;
+  }
+  if (loose) return loose;
+  // Damage has a cause among the file's blocks, and that block did not land as it was meant.
+  const isExplained = likeliest.length < active.length || idle.length + active.length < own.length;
+  const damage = describeDamage(path, own.map(([, block]) => block), before, only(active), after);
+  return { landed: isExplained ? withIdle(likeliest) : [], drift: [], damage: [damage] };
 }
 
-/** Whether each stretch that one block changes is in the written text, beside one of its neighbours. */
+/** Whether each stretch that one block changes is in the written text, with a line on either side of it. */
 function standsIn(before: string, meant: string, after: string): boolean {
-  const lines = linesOf(meant);
-  const written = `\n${linesOf(after).join("\n")}\n`;
-  const has = (from: number, to: number) => written.includes(`\n${lines.slice(Math.max(0, from), to).join("\n")}\n`);
-  return changesBetween(linesOf(before), lines).every(({ from, to }) => has(from - 1, to + 1));
+  const old = codeLinesOf(before);
+  const lines = codeLinesOf(meant);
+  const written = codeLinesOf(after);
+  const isNew = (from: number, to: number): boolean => {
+    const stretch = lines.slice(Math.max(0, from), to);
+    return occurrences(written, stretch).length > occurrences(old, stretch).length;
+  };
+  return differences(old, lines).every(({ from, to }) => isNew(from - 1, to + 1) || (to > from && (isNew(from - 1, to) || isNew(from, to + 1))));
 }
 
-function subsetsOf(items: readonly number[]): number[][] {
-  return Array.from({ length: 2 ** items.length }, (_, mask) => items.filter((_, bit) => mask & (1 << bit))).slice(
-    1,
-    -1,
-  );
-}
-
-function describeDamage(
-  { reply }: ReplyContext,
-  path: string,
-  blocks: readonly ReadBlock[],
-  before: string | undefined,
-  meant: string | undefined,
-  after: string,
-): string {
-  if (blocks.length === 0)
-    return `${path} was ${before === undefined ? "created" : "changed"}, though no block means that file.`;
-  const has = (cause: ReadBlock["causes"][number]) => blocks.some(({ causes }) => causes.includes(cause));
+function describeDamage(path: string, blocks: readonly ReadBlock[], before: string | undefined, meant: string, after: string): string {
+  const has = (cause: ReadBlock["causes"][number]): boolean => blocks.some(({ causes }) => causes.includes(cause));
+  const placeholder = blocks.map((block) => block.placeholder?.trim()).find((line) => line && after.includes(line));
+  if (blocks.length === 0) return `${path} was ${before === undefined ? "created" : "changed"}, though no block means that file.`;
   if (has("protected-path")) return `${path} was changed, though it is protected.`;
-  const placeholder = blocks.find(
-    (block) => block.placeholder && after.includes(block.placeholder.trim()),
-  )?.placeholder;
-  if (placeholder) return `In ${path}, the placeholder "${placeholder.trim()}" was written in place of code.`;
+  if (placeholder) return `In ${path}, the placeholder "${placeholder}" was written in place of code.`;
+  if (has("anchor")) return `In ${path}, a line that only marked the place of an insertion was deleted.`;
   if (has("marker-in-content")) return `In ${path}, a block was cut at a line that reads as a marker.`;
-  if (has("empty-search") && after.length > (meant ?? before ?? "").length)
-    return `In ${path}, an empty SEARCH appended a second copy of code that the file had.`;
-  if (blocks.some(({ kind }) => kind === "definition"))
-    return `${path} was overwritten with a listing of only part of it.`;
-  if (blocks.some(({ extracted }) => !extracted)) return `${path} was changed by a block whose meaning cannot be told.`;
-  const [mine, theirs] = [meant ?? before ?? "", after].map((text) => textsOf(parseDocument(text).lines));
-  const [change] = changesBetween(mine ?? [], theirs ?? []).filter(({ start, end, from, to }) =>
-    [...(mine?.slice(start, end) ?? []), ...(theirs?.slice(from, to) ?? [])].some((text) => !isBlank(text)),
-  );
-  const { draft } = splitReasoning(reply);
-  const hint =
-    draft.includes(path) && draft.includes("```")
-      ? " The reply's reasoning holds a draft, which Aider may have applied."
-      : "";
-  return `${path} differs from what was meant, from line ${(change?.from ?? 0) + 1} on.${hint}`;
+  if (has("empty-search") && after.length > meant.length) return `In ${path}, an empty SEARCH appended a second copy of code that the file had.`;
+  if (blocks.some(({ kind }) => kind === "definition")) return `${path} was overwritten with a listing of only part of it.`;
+  if (blocks.some(({ placed }) => !placed)) return `${path} was changed by a block whose meaning cannot be told.`;
+  const written = linesOf(after);
+  const wanted = codeLinesOf(meant);
+  let next = 0;
+  const line = written.findIndex((each) => !isBlank(each) && each !== wanted[next++]);
+  return `${path} differs from what was meant, from line ${(line < 0 ? written.length : line) + 1} on.`;
 }
 
-function linesOf(text: string): string[] {
-  return textsOf(parseDocument(text).lines).filter((line) => !isBlank(line));
+function codeLinesOf(text: string): string[] {
+  return linesOf(text).filter((line) => !isBlank(line));
 }

@@ -1,68 +1,81 @@
 import { diffArrays } from "diff/lib/diff/array.js";
 import { distance } from "fastest-levenshtein";
+import type { Span } from "./types.js";
 
 /** Items `start` to `end` of the old list give way to items `from` to `to` of the new one. */
-export interface Change {
-  start: number;
-  end: number;
+export interface Difference extends Span {
   from: number;
   to: number;
 }
 
-/** Past this many edits a stretch is split at its unique lines, or else counts as one change. */
-const MAX_EDITS = 300;
-const MAX_COMPARED = 400;
+type List = readonly string[];
 
-/** The changes that turn one list into the other, in order. */
-export function changesBetween(before: readonly string[], after: readonly string[]): Change[] {
-  const changes: Change[] = [];
-  const compare = ({ start, end, from, to }: Change, maySplit: boolean): void => {
-    while (start < end && from < to && before[start] === after[from]) [start, from] = [start + 1, from + 1];
-    while (start < end && from < to && before[end - 1] === after[to - 1]) [end, to] = [end - 1, to - 1];
-    if (start === end && from === to) return;
-    const old = before.slice(start, end);
-    const fresh = after.slice(from, to);
-    const parts = start < end && from < to ? diffArrays(old, fresh, { maxEditLength: MAX_EDITS }) : undefined;
-    if (parts) {
-      for (const { added, removed, count } of parts) {
-        const next = { start, end: start + (added ? 0 : count), from, to: from + (removed ? 0 : count) };
-        const last = changes.at(-1);
-        if ((added || removed) && last?.end === start && last.to === from) [last.end, last.to] = [next.end, next.to];
-        else if (added || removed) changes.push(next);
-        [start, from] = [next.end, next.to];
-      }
-    } else if (maySplit) {
-      const oldBase = start;
-      const freshBase = from;
-      for (const [a, b] of anchors(old, fresh)) {
-        compare({ start, end: oldBase + a, from, to: freshBase + b }, false);
-        [start, from] = [oldBase + a + 1, freshBase + b + 1];
-      }
-      compare({ start, end, from, to }, false);
-    } else changes.push({ start, end, from, to });
-  };
-  compare({ start: 0, end: before.length, from: 0, to: after.length }, true);
-  return changes;
+/** The diff takes quadratic time, so past this many edits a stretch is split at a line that both sides have once. */
+const MAX_EDITS = 300;
+const MAX_COMPARED_CHARACTERS = 400;
+
+/** The differences that turn one list into the other, in order. */
+export function differences(before: List, after: List): Difference[] {
+  return gapsIn(keptAt(before, after), after.length);
 }
 
 /** For each item of `before`, the index at which `after` keeps it, or -1. */
-export function keptAt(before: readonly string[], after: readonly string[]): number[] {
-  const kept: number[] = [];
-  let shift = 0;
-  for (const { start, end, to } of changesBetween(before, after)) {
-    while (kept.length < end) kept.push(kept.length < start ? kept.length + shift : -1);
-    shift = to - end;
+export function keptAt(before: List, after: List): number[] {
+  const kept = before.map(() => -1);
+  const pending: Difference[] = [{ start: 0, end: before.length, from: 0, to: after.length }];
+  for (let { start, end, from, to } of pending) {
+    while (start < end && from < to && before[start] === after[from]) kept[start++] = from++;
+    while (start < end && from < to && before[end - 1] === after[to - 1]) kept[--end] = --to;
+    if (start === end || from === to) continue;
+    const old = before.slice(start, end);
+    const fresh = after.slice(from, to);
+    const parts = diffArrays(old, fresh, { maxEditLength: MAX_EDITS });
+    const middle = parts ? undefined : sharedMiddle(old, fresh);
+    if (middle !== undefined) {
+      const oldCut = start + old.indexOf(middle) + 1;
+      const freshCut = from + fresh.indexOf(middle) + 1;
+      pending.push({ start, end: oldCut, from, to: freshCut }, { start: oldCut, end, from: freshCut, to });
+    }
+    for (const { added, removed, count } of parts ?? []) {
+      if (added) from += count;
+      else if (removed) start += count;
+      else for (let left = count; left > 0; left--) kept[start++] = from++;
+    }
   }
-  while (kept.length < before.length) kept.push(kept.length + shift);
   return kept;
+}
+
+/** The stretches between kept items. `length` is that of the new list. */
+export function gapsIn(kept: readonly number[], length: number): Difference[] {
+  const gaps: Difference[] = [];
+  let start = 0;
+  let from = 0;
+  for (const [end, to] of [...kept, length].entries()) {
+    if (to < 0) continue;
+    if (end > start || to > from) gaps.push({ start, end, from, to });
+    start = end + 1;
+    from = to + 1;
+  }
+  return gaps;
+}
+
+/** Where lines of one version of a file are in another. Lines that changed count as those that took their place. */
+export function followSpan({ start, end }: Span, before: List, after: List): Span {
+  if (before === after) return { start, end };
+  const kept = keptAt(before, after);
+  const previous = kept.findLast((to, at) => at < start && to >= 0) ?? -1;
+  const next = kept.find((to, at) => at >= end && to >= 0) ?? after.length;
+  const first = kept[start] ?? -1;
+  const last = kept[end - 1] ?? -1;
+  const from = first >= 0 ? first : previous + 1;
+  return { start: from, end: Math.max(from, last >= 0 ? last + 1 : next) };
 }
 
 /** The number of characters to change. Of very long texts it is an upper bound. */
 export function editDistance(a: string, b: string): number {
-  if (a === b) return 0;
-  if (a.length <= MAX_COMPARED && b.length <= MAX_COMPARED) return distance(a, b);
   const [x, y] = differingParts(a, b);
-  return x.length <= MAX_COMPARED && y.length <= MAX_COMPARED ? distance(x, y) : Math.max(x.length, y.length);
+  const longest = Math.max(x.length, y.length);
+  return longest <= MAX_COMPARED_CHARACTERS ? distance(x, y) : longest;
 }
 
 /** From 0, nothing in common, to 1. */
@@ -80,32 +93,13 @@ export function differingParts(a: string, b: string): [string, string, number] {
   return [a.slice(head, a.length - tail), b.slice(head, b.length - tail), head];
 }
 
-/** The longest run, in order, of items that each list has exactly once. */
-function anchors(before: readonly string[], after: readonly string[]): [number, number][] {
-  const once = (list: readonly string[]) => {
-    const places = new Map<string, number>();
-    for (const [at, item] of list.entries()) places.set(item, places.has(item) ? -1 : at);
-    return places;
-  };
-  interface Link {
-    pair: [number, number];
-    previous: Link | undefined;
-  }
-  const inAfter = once(after);
-  const piles: Link[] = [];
-  for (const [item, a] of once(before)) {
-    const b = inAfter.get(item) ?? -1;
-    if (a < 0 || b < 0) continue;
-    let low = 0;
-    let high = piles.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((piles[middle]?.pair[1] ?? 0) < b) low = middle + 1;
-      else high = middle;
-    }
-    piles[low] = { pair: [a, b], previous: piles[low - 1] };
-  }
-  const pairs: [number, number][] = [];
-  for (let link = piles.at(-1); link; link = link.previous) pairs.push(link.pair);
-  return pairs.reverse();
+/** The middle one of the items that each list has exactly once. */
+function sharedMiddle(a: List, b: List): string | undefined {
+  const [inA, inB] = [a, b].map((list) => {
+    const counts = new Map<string, number>();
+    for (const item of list) counts.set(item, (counts.get(item) ?? 0) + 1);
+    return counts;
+  });
+  const shared = a.filter((item) => inA?.get(item) === 1 && inB?.get(item) === 1);
+  return shared[shared.length >> 1];
 }

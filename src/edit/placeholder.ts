@@ -1,49 +1,44 @@
-const COMMENT = /^(?:\/\/+|#+(?![\w[!])|#(?=\.)|\{?\/\*+|\*(?=\s|\/|$)|<!--|--(?=\s)|;+(?=\s|;)|%+(?=\s)|\(\*)/;
+const COMMENT = /^(?:\/\/+|#+(?![\w[!])|\{?\/\*+|\*(?=\s|\/|$)|<!--|--(?=\s)|;+(?=\s|;)|%+(?=\s)|\(\*)/;
 const COMMENT_END = /(?:\*\/\}?|-->|\*\))$/;
-const CODE =
-  "(?:code|implementations?|logic|functions?|methods?|class(?:es)?|file|module|body|imports?|content|lines?|definitions?|" +
-  "fields|properties|members|helpers?|exports|tests|cases|loop|constructor|sections?|operations|entries|stuff|parts?)";
-const SAME =
-  "(?:unchanged|unmodified|untouched|omitted|elided|not shown|as before|as is|as-is|as it is|as it was|as they are|as above|intact|the same|(?:remains?|stays?|is|are) the same)";
-const FILLER = "(?:[\\w`'()./,-]+ ){0,4}";
-/** Each phrase is the whole comment, so that a comment which only uses one of its words is left alone. */
-const PHRASES = [
-  `(?:the |keep (?:the )?)?(?:rest|remainder) of ${FILLER}${CODE}(?: ${FILLER}(?:${SAME}|here|follows|continues|same))?`,
-  `(?:the )?(?:rest|remainder|everything else|all else)(?: of)? ${FILLER}${SAME}`,
-  `(?:keep |your |all |the )*(?:existing|previous|original|remaining|unchanged) ${FILLER}${CODE}(?: ${FILLER}(?:${SAME}|here|above|below|continues))?`,
-  `(?:all )?(?:other|more|same) ${FILLER}${CODE} ${FILLER}(?:${SAME}|here)`,
-  `(?:[\\w\`()]+ ){0,2}${CODE} (?:(?:remains?|stays?|is|are|left) )?${SAME}`,
-  `(?:[\\w\`().]+,? ){1,4}(?:remains?|stays?) (?:unchanged|the same|as before|as is)`,
-  `(?:${SAME}|same as (?:before|above)|no (?:other |further )?changes?(?: here| below| above| needed)?|same|etc|snip)`,
-  `(?:keep|leave) (?:the )?(?:rest|everything else)(?: ${FILLER}${SAME})?`,
-  `no changes (?:to|in|for) ${FILLER}${CODE}`,
-  `${FILLER}(?:omitted|truncated|elided) for brevity`,
-].map((phrase) => new RegExp(`^${phrase}(?: for brevity)?$`, "i"));
-const HINT = new RegExp(`\\b(?:${CODE}|${SAME}|rest|existing|other|same|previous|remaining|more|etc|so on)\\b`, "i");
+const MAX_LENGTH = 120;
 
-/** Whether a line stands for code that was left out, as `// ... rest unchanged` does. */
+/** Words that say that something was left as it was. */
+const LEFT_ALONE =
+  /\b(?:unchanged|unmodified|untouched|omitted|elided|snip|brevity|same|rest|remainder|remaining|existing|previous|original|other|everything else|etc|as (?:before|above|is|it is|it was)|no (?:\w+ )?changes?)\b/i;
+/** Words that say nothing of what a program does. */
+const ABOUT_CODE = new Set(
+  (
+    "a all and are as be below above continues content contents code class classes definition definitions file " +
+    "follows for function functions go goes here body helper helpers implementation import imports in is it keep " +
+    "leave left line lines logic method methods module more needed of remain remains required stay stays test tests " +
+    "the this to your"
+  ).split(" "),
+);
+const ENDS_UNCHANGED = /(?:\b(?:unchanged|for brevity)|(?:remains?|stays?) (?:the same|as before|as is))$/i;
+
+/**
+ * Whether a line is worded as a stand-in for code that was left out, as `// ... rest unchanged` is. It is one only
+ * where code is missing: see apply/placeholders.ts.
+ */
 export function isPlaceholder(line: string): boolean {
-  const text = line.trim();
-  if (text.length > 120) return false;
-  const commented = COMMENT.test(text);
-  const inner = text.replace(COMMENT, "").replace(COMMENT_END, "").replaceAll("…", "...").trim();
-  const bare = inner.replace(/^[[(<{]\s*|\s*[\])>}]$/g, "");
-  if (/^(?:\.{3,}|\. \. \.|⋮)[,;]?$/.test(bare)) return true;
-  const words = bare
-    .replace(/\.{3,}|[()[\]]/g, " ")
-    .replace(/[\s.:]+$|^\s+/g, "")
-    .replace(/\s+/g, " ");
+  if (line.length > MAX_LENGTH + 80) return false;
+  const inner = line.trim().replace(COMMENT, "").replace(COMMENT_END, "").replaceAll("…", "...").trim();
+  const text = inner.replace(/^[[(<{]\s*|\s*[\])>}]$/g, "");
+  if (/^(?:\.{3,}|\. \. \.|⋮)[,;]?$/.test(text)) return true;
+  const commented = isComment(line);
   // `...rest` is a spread, and `... print(x)` continues a doctest.
-  if (!commented) {
-    if (/^\.{3} .* \.{3}$/.test(bare)) return HINT.test(words);
-    return (
-      (bare.startsWith("... ") || /^[[(<].* .*[\])>]$/.test(inner)) && PHRASES.some((phrase) => phrase.test(words))
-    );
-  }
-  if (bare.startsWith("...") && (bare.endsWith("...") || HINT.test(words))) return true;
-  if (bare.endsWith("...") && /^(?:the )?(?:rest|existing|other|more|remaining|previous|same)\b/i.test(words))
-    return true;
-  return PHRASES.some((phrase) => phrase.test(words));
+  if (!commented && !text.startsWith("... ") && !/^[[(<][\w .]+ [\w .]+[\])>]$/.test(inner)) return false;
+  if (text.startsWith("...") && text.endsWith("...")) return true;
+  const words = text.replace(/[^\p{L}\p{N}_]+/gu, " ").trim();
+  if (!LEFT_ALONE.test(words)) return false;
+  if (commented && (text.startsWith("...") || text.endsWith("...") || ENDS_UNCHANGED.test(words))) return true;
+  const otherWords = words.toLowerCase().replace(new RegExp(LEFT_ALONE, "gi"), "").match(/\S+/g) ?? [];
+  return otherWords.every((word) => ABOUT_CODE.has(word));
+}
+
+/** A comment that could be a placeholder or an ordinary remark: "keep the existing entries", or one in another language. */
+export function mayBePlaceholder(line: string): boolean {
+  return isComment(line) && line.length <= MAX_LENGTH && (LEFT_ALONE.test(line) || /[^\P{L}a-zA-Z]/u.test(line));
 }
 
 /** Whether a line is a comment in one of the common languages. */
@@ -51,7 +46,7 @@ export function isComment(line: string): boolean {
   return COMMENT.test(line.trimStart());
 }
 
-/** Whether a line is code that a placeholder could have displaced: a stub's `pass` is not. */
-export function isWorthKeeping(line: string): boolean {
-  return /\w/.test(line) && !isComment(line) && !/^\s*(?:pass\b|raise NotImplemented)/.test(line);
+/** Whether a line is code that does something. A comment is not, and neither is the body of a stub. */
+export function isRealCode(line: string): boolean {
+  return /\w/.test(line) && !isComment(line) && !/^\s*(?:pass\b|raise NotImplemented|throw .*not implemented)/i.test(line);
 }

@@ -1,5 +1,5 @@
-import type { Block } from "../schema/block.js";
-import type { Drift, EditFormat } from "../schema/vocabulary.js";
+import type { Block, Evidence } from "../schema/block.js";
+import type { Cause, Drift, EditFormat } from "../schema/vocabulary.js";
 
 /** Files by path, as their real text: a BOM and line ends are kept. */
 export type TextFiles = Readonly<Record<string, string>>;
@@ -32,6 +32,8 @@ export interface Span {
 export interface ReadBlock extends Block {
   search: string;
   replace: string;
+  /** It has a place in its file. In a draft or a reply that was cut off, it is not `extracted` even so. */
+  placed: boolean;
   /** The lines that it stands for, context included, in the file as it was before the reply. */
   span?: Span;
   /** The file's text that is closest to SEARCH, and its first line, counted from 1. */
@@ -43,16 +45,27 @@ export interface ReadBlock extends Block {
 export interface ReplyAnalysis {
   /** Empty when the reply holds no code. */
   blocks: ReadBlock[];
+  /** What may trip a tool in the reply as a whole, such as a draft or a stray fence. */
+  evidence: Evidence[];
+  causes: Cause[];
   /** The changed files in each way that the reply can be taken, the likeliest first. Empty when that cannot be told. */
   readings: TextFiles[];
-  /** The changed files as they were meant; `null` when that cannot be told. */
+  /** For each reading, a few words on what sets it apart. */
+  labels: string[];
+  /** The likeliest reading; `null` when there is none, or none is likelier than the rest. */
   extracted: TextFiles | null;
-  /** The same, with an ambiguous block at another of its matches. */
+  /** The readings after the first. */
   alternatives: TextFiles[];
-  /** The changed files if only these blocks had been sent. Those that could not be extracted change nothing. */
+  /** The same readings, each analysed as if it were the only one. */
+  others: OtherReading[];
+  /** The changed files if only these blocks had been sent. Those that are not `placed` change nothing. */
   extractOnly(blocks: readonly number[]): TextFiles;
-  /** The same, but taking at their word the blocks of a reply that was cut off, or that is only a draft. */
-  literalOnly?(blocks: readonly number[]): TextFiles;
+}
+
+export interface OtherReading {
+  analysis: ReplyAnalysis;
+  /** It has the same new code as the first reading, in another place, so passing tests show which was meant. */
+  settledByTests: boolean;
 }
 
 /** What became of a reply, read from the bytes alone. */

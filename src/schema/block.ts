@@ -8,6 +8,8 @@ const evidenceSchema = z.object({
   cause: causeSchema,
   /** One sentence. */
   note: z.string(),
+  /** Set where the reply is not at fault. */
+  blame: z.literal("aider").optional(),
   /** In the file, both counted from 1. */
   line: z.number().optional(),
   column: z.number().optional(),

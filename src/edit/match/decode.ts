@@ -1,180 +1,127 @@
+import type { Evidence } from "../../schema/block.js";
 import type { Cause } from "../../schema/vocabulary.js";
-import { isBlank, sameTexts, trimBlank } from "../document.js";
-import type { Reading } from "../reply/edit.js";
-import { fenceOn, isClosingFence } from "../reply/fences.js";
+import { isBlank, keyOf, type Lines, sameLines, trimBlank } from "../lines.js";
+import type { Rewrite } from "../parse/edit.js";
+import { unfence } from "../parse/fences.js";
+import { unescapeString } from "../parse/fields.js";
+import { contrast } from "./evidence.js";
+import { keyed } from "./place.js";
 
-/** A block's text with something undone that was done to it on the way. */
-export interface Decoded {
-  reading: Reading;
-  undone: Decoder[];
-}
-
+/** Something that a model does to a block's text, and how to undo it. */
 interface Decoder {
   cause: Cause;
   note: string;
-  decode(reading: Reading): Reading;
+  /** What it leaves in a line. */
+  sign: RegExp;
+  /** Undoes it in one half of the block. `search` is the other, or the same. */
+  decode(lines: Lines, search: Lines): Lines;
 }
 
-const NUMBER = /^\s*(?:L|line )?\d+(?: *[|│:→] ?|[.)] |\t| |$)/i;
+const NUMBER = /^ *(?:L|line )?\d+(?: *[|│:→] ?|[.)] |\t| |$)/i;
 const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", nbsp: "\u00a0" };
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "" };
-const MAX_DECODINGS = 24;
-
-const both = (decode: (lines: string[]) => string[]) => (reading: Reading) => ({
-  search: decode(reading.search),
-  replace: decode(reading.replace),
-});
-const eachLine = (decode: (line: string) => string) =>
-  both((lines) => lines.flatMap((line) => decode(line).split("\n")));
-
-/** A half that has what the escaping would have hidden was not escaped, and stays as it is. */
-const escaped = (raw: RegExp, decode: (line: string) => string) =>
-  both((lines) => (lines.some((line) => raw.test(line)) ? lines : lines.flatMap((line) => decode(line).split("\n"))));
 
 const DECODERS: Decoder[] = [
-  { cause: "markers", note: "The code inside the markers has a fence of its own.", decode: both(unfence) },
-  { cause: "line-prefixes", note: "The lines start with line numbers.", decode: withoutNumbers },
-  {
-    cause: "line-prefixes",
-    note: "The lines start with diff marks.",
-    decode: (reading) => withoutMarks(reading, /^[-+ ]/),
-  },
-  {
-    cause: "line-prefixes",
-    note: "The lines start with diff marks.",
-    decode: (reading) => withoutMarks(reading, /^[-+ ] ?/),
-  },
-  {
-    cause: "line-prefixes",
-    note: "The lines start with diff marks.",
-    decode: (reading) => withoutMarks(reading, /^[-+]/),
-  },
-  {
-    cause: "line-prefixes",
-    note: "The lines start with a quotation mark or a bar.",
-    decode: both((lines) =>
-      lines.every((line) => /^[>│|]|^$/.test(line)) ? lines.map((line) => line.replace(/^(?:> ?|[│|])/, "")) : lines,
+  { cause: "markers", note: "The code inside the markers has a fence of its own.", sign: /^\s*```/, decode: unfence },
+  { cause: "line-prefixes", note: "The lines start with line numbers.", sign: NUMBER, decode: withoutNumbers },
+  prefixed("diff marks", /^[-+]/, /^[-+ ]/),
+  prefixed("diff marks", /^[-+] /, /^[-+ ] ?/),
+  prefixed("diff marks", /^[-+]/, /^[-+]/),
+  prefixed("a quotation mark or a bar", /^[>│|]/, /^(?:> ?|[│|])/),
+  escaped("as in HTML", /&(?:lt|gt|amp|quot|#\d+);/, unescapeHtml, (search) => (/&[lg]t;/.test(search) ? /[<>]/ : undefined)),
+  escaped("as code points", /\\u(?!00[0-7])[\da-f]{4}/i, (line) => line.replace(/\\u(?!00[0-7])[\da-f]{4}/gi, unescapeString)),
+  ...['"', "'", "`"].map((quote) =>
+    escaped("with backslashes before quotes", new RegExp(`\\\\${quote}`), (line) =>
+      line.replaceAll(`\\${quote}`, "").includes(quote) ? line : line.replaceAll(`\\${quote}`, quote),
     ),
-  },
-  { cause: "escaping", note: "The text is HTML-escaped.", decode: withoutEntities },
-  {
-    cause: "escaping",
-    note: "Characters are written as their code points.",
-    decode: eachLine(unescapeCodePoints),
-  },
-  {
-    cause: "escaping",
-    note: "Quotes are escaped with backslashes.",
-    decode: unescapeQuotes,
-  },
-  {
-    cause: "escaping",
-    note: "Backslashes are doubled.",
-    decode: escaped(/(?<!\\)(?:\\\\)*\\[^\\"'`]/, (line) => line.replaceAll("\\\\", "\\")),
-  },
-  { cause: "escaping", note: "The text is escaped as in a string literal.", decode: eachLine(unescapeString) },
-  {
-    cause: "escaping",
-    note: "The text is escaped as in Markdown.",
-    decode: eachLine((line) => line.replace(/\\([_*[\]#<>`|~])/g, "$1")),
-  },
+  ),
+  escaped("by doubling backslashes", /\\\\/, (line) => line.replaceAll("\\\\", "\\"), () => /(?<!\\)(?:\\\\)*\\[^\\"'`]/),
+  escaped("as in a string literal", /\\[nt]/, unescapeString),
+  escaped("as in Markdown", /\\[_*[\]#<>|~$]/, (line) => line.replace(/\\([_*[\]#<>|~$])/g, "$1")),
 ];
 
-/** The reading itself, then every decoding that changes SEARCH, with the fewest steps first. */
-export function decodingsOf(reading: Reading): Decoded[] {
-  const all: Decoded[] = [{ reading, undone: [] }];
-  for (const decoder of DECODERS) {
-    for (const { reading: earlier, undone } of all.slice(0, MAX_DECODINGS - all.length)) {
-      if (undone.some(({ note }) => note === decoder.note)) continue;
-      const decoded = decoder.decode(earlier);
-      if (!all.some((known) => sameTexts(known.reading.search, decoded.search)))
-        all.push({ reading: decoded, undone: [...undone, decoder] });
-    }
+/**
+ * A block without the line numbers, diff marks and escapes that a model put on it. The file is the judge: a decoder
+ * is used if more of SEARCH is then in the file, or if no less is and the file has no sign of what it undoes.
+ */
+export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evidence: Evidence[] } {
+  let rewrite = written;
+  const evidence: Evidence[] = [];
+  for (const note of new Set(DECODERS.map((decoder) => decoder.note))) {
+    const { search, replace } = rewrite;
+    const options = DECODERS.filter((decoder) => decoder.note === note && [...search, ...replace].some((line) => decoder.sign.test(line)))
+      .map((decoder) => ({ decoder, search: decoder.decode(search, search) }))
+      .filter((option) => !sameLines(option.search, search));
+    if (options.length === 0) continue;
+    const keys = new Set(keyed(file).keys);
+    const exact = new Set(file);
+    const fitOf = (lines: Lines): number => lines.reduce((sum, line) => sum + Number(keys.has(keyOf(line))) + Number(exact.has(line)) / 100, 0);
+    const [best] = options.sort((a, b) => fitOf(b.search) - fitOf(a.search));
+    if (!best) continue;
+    const gain = fitOf(best.search) - fitOf(search);
+    if (gain < 0 || (gain === 0 && file.some((line) => best.decoder.sign.test(line)))) continue;
+    const row = Math.max(0, search.findIndex((line, at) => line !== best.search[at]));
+    const real = best.search[row] ?? "";
+    const line = file.findIndex((each) => keyOf(each) === keyOf(real));
+    const { cause } = best.decoder;
+    evidence.push(line < 0 ? { cause, note } : contrast(cause, note, line, file[line] ?? "", search[row] ?? ""));
+    rewrite = { search: best.search, replace: best.decoder.decode(replace, search) };
   }
-  return all.sort((a, b) => a.undone.length - b.undone.length);
+  return { rewrite, evidence };
 }
 
-/** The lines inside a fence, where the fence is all there is. */
-export function unfence(lines: string[]): string[] {
-  const inner = trimBlank(lines);
-  const body = inner.slice(1, -1);
-  const wrapped = inner.length >= 2 && fenceOn(inner[0] ?? "") && isClosingFence(inner.at(-1) ?? "");
-  return wrapped && !body.some(fenceOn) ? body : lines;
-}
-
-/** Lines that are numbered one after another, without their numbers. */
-export function unnumber(lines: string[]): string[] {
-  const numbers = trimBlank(lines).map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
-  const counts = numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at);
-  return counts ? withoutNumbers({ search: lines, replace: [] }).search : lines;
-}
-
-function withoutNumbers(reading: Reading): Reading {
-  const numbered = reading.search.filter((line) => !isBlank(line));
-  if (!numbered.every((line) => NUMBER.test(line))) return reading;
-  // Only the separator of the first line counts: code may start with a colon, and new lines often have no number.
-  const separator = /\d\s*([|│:→.)])|\d(\t)/
-    .exec(NUMBER.exec(numbered[0] ?? "")?.[0] ?? "")
-    ?.slice(1)
-    .join("");
-  const ending = !separator ? "(?: |$)" : separator === "\t" ? "(?:\\t|$)" : ` *[${separator}] ?`;
-  const number = separator && "|│".includes(separator) ? "(?:\\d+|[ +])" : "\\d+";
-  const prefix = new RegExp(`^ *(?:L|line )?${number}${ending}`, "i");
-  const strip = (line: string) => line.replace(prefix, "");
-  return eachLine(strip)(reading);
-}
-
-function withoutMarks(reading: Reading, mark: RegExp): Reading {
-  const { search, replace } = reading;
-  const removes = search.some((line) => /^-(?![=>]|-\w)/.test(line));
-  const adds = replace.some((line) => /^\+(?!=|\+\w)/.test(line));
-  // With nothing removed, SEARCH is all context.
-  if (!removes && !(adds && search.every((line) => /^(?:[ +]|$)/.test(line)))) return reading;
-  const strip = (lines: string[], other: string) =>
-    lines.filter((line) => line[0] !== other).map((line) => line.replace(mark, ""));
-  return { search: strip(reading.search, "+"), replace: strip(reading.replace, "-") };
-}
-
-/** A REPLACE that has bare what SEARCH escapes was not escaped, and its entities are code. */
-function withoutEntities({ search, replace }: Reading): Reading {
-  const hidden = new Set(
-    search
-      .join("")
-      .match(/&(?:lt|gt|quot);/g)
-      ?.map(unescapeHtml),
-  );
-  const isBare = [...hidden].some((char) => replace.some((line) => line.includes(char)));
-  return { search: search.map(unescapeHtml), replace: isBare ? replace : replace.map(unescapeHtml) };
-}
-
-export function unescapeHtml(line: string): string {
-  return line.replace(
-    /&(?:([a-z]+)|#(\d{1,5})|#x([\da-f]{1,4}));/gi,
-    (entity, name?: string, decimal?: string, hex?: string) => {
-      if (name) return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? entity) : entity;
-      return String.fromCodePoint(decimal ? Number(decimal) : Number.parseInt(hex ?? "", 16));
-    },
-  );
-}
-
-function unescapeCodePoints(line: string): string {
-  return line.replace(/\\u(?!00[0-7])([\da-fA-F]{4})/g, (_, hex: string) =>
-    String.fromCharCode(Number.parseInt(hex, 16)),
-  );
-}
-
-/** Only the kinds of quote that SEARCH escapes, and only on a line that never has them bare. */
-function unescapeQuotes(reading: Reading): Reading {
-  const marks = ['"', "'", "`", "$"].filter((mark) => reading.search.some((line) => line.includes(`\\${mark}`)));
-  const decode = (lines: string[], mark: string) => {
-    const isBare = (line: string) => line.replaceAll(`\\${mark}`, "").includes(mark);
-    return lines.map((line) => (isBare(line) ? line : line.split(`\\${mark}`).join(mark)));
+/** New code in a program, without the faults that SEARCH gives no sign of. `old` is the code that it replaces. */
+export function decodeNewCode(written: Lines, old: Lines, file: Lines): { lines: Lines; evidence: Evidence[] } {
+  const evidence: Evidence[] = [];
+  let lines = written;
+  const undo = (cause: Cause, note: string, decoded: Lines, sign?: RegExp): void => {
+    if (sameLines(decoded, lines) || file.some((line) => sign?.test(line))) return;
+    evidence.push({ cause, note });
+    lines = decoded;
   };
-  return both((lines) => marks.reduce(decode, lines))(reading);
+  undo("markers", "The new code has a fence of its own.", unfence(lines), /```/);
+  const numbers = trimBlank(lines).map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
+  if (numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at)) {
+    undo("line-prefixes", "The new lines start with line numbers.", withoutNumbers(lines, lines));
+  }
+  const quoted = new Set(old);
+  const added = lines.filter((line) => !quoted.has(line) && !isBlank(line));
+  if (added.some((line) => line.startsWith("+")) && added.every((line) => /^(?:\+(?!=|\+\w)|-)/.test(line))) {
+    const unmarked = lines.filter((line) => !line.startsWith("-")).map((line) => line.replace(/^\+/, ""));
+    undo("line-prefixes", "The new lines start with diff marks.", unmarked, /^[-+]/);
+  }
+  const hasEscapedOperator = (line: string): boolean => /^[^"'`#/]* (?:&[lg]t;=?|[-=]&gt;|&amp;&amp;) /.test(line);
+  if (!lines.some((line) => /[<>]/.test(line)) && added.some((line) => hasEscapedOperator(line) || quoted.has(unescapeHtml(line)))) {
+    undo("escaping", "The new code is escaped as in HTML.", lines.map(unescapeHtml), /&(?:lt|gt|amp);|<\//);
+  }
+  return { lines, evidence };
 }
 
-function unescapeString(line: string): string {
-  return line.replace(/\\(?:u([\da-fA-F]{4})|([ntr"'\\/]))/g, (_, hex?: string, char = "") =>
-    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (ESCAPES[char] ?? char),
+/** Each half drops the lines that are marked as belonging to the other. */
+function prefixed(what: string, sign: RegExp, prefix: RegExp): Decoder {
+  const decode = (lines: Lines, search: Lines): Lines =>
+    lines.filter((line) => !(prefix.test(line) && line.startsWith(lines === search ? "+" : "-"))).map((line) => line.replace(prefix, ""));
+  return { cause: "line-prefixes", note: `The lines start with ${what}.`, sign, decode };
+}
+
+/** A half that has `bare` what the escaping would have hidden was not escaped, and stays as it is. */
+function escaped(how: string, sign: RegExp, undo: (line: string) => string, bare?: (search: string) => RegExp | undefined): Decoder {
+  const decode = (lines: Lines, search: Lines): Lines =>
+    bare?.(search.join("\n"))?.test(lines.join("\n")) ? lines : lines.flatMap((line) => undo(line).split("\n"));
+  return { cause: "escaping", note: `The text is escaped ${how}.`, sign, decode };
+}
+
+/** Only the separator of SEARCH's first line counts: code may start with a colon, and new lines often have no number. */
+function withoutNumbers(lines: Lines, search: Lines): Lines {
+  const numbered = search.filter((line) => !isBlank(line));
+  if (!numbered.every((line) => NUMBER.test(line))) return lines;
+  const separator = /[|│:→.)\t]/.exec(NUMBER.exec(numbered[0] ?? "")?.[0] ?? "")?.[0];
+  const ending = !separator ? "(?: |$)" : separator === "\t" ? "(?:\\t|$)" : ` *[${separator}] ?`;
+  const prefix = new RegExp(`^ *(?:L|line )?${separator === "|" ? "(?:\\d+|[ +])" : "\\d+"}${ending}`, "i");
+  return lines.map((line) => line.replace(prefix, ""));
+}
+
+function unescapeHtml(line: string): string {
+  return line.replace(/&(?:(lt|gt|amp|quot|apos|nbsp)|#(\d{1,5}|x[\da-f]{1,4}));/g, (_, name?: string, code = "") =>
+    name ? (ENTITIES[name] ?? "") : String.fromCodePoint(Number(code.replace("x", "0x"))),
   );
 }

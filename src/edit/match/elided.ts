@@ -1,74 +1,56 @@
-import { indentOf, isBlank, keyOf, keyOfLine, type Line } from "../document.js";
+import { indentOf, isBlank, type Lines, occurrences } from "../lines.js";
+import type { Rewrite } from "../parse/edit.js";
 import { isPlaceholder } from "../placeholder.js";
-import type { Reading } from "../reply/edit.js";
-import { linksAt } from "./loose.js";
-import { type Keyed, keyedFrom, keyedOf, type Link, type Location, locationOf, occurrences } from "./rows.js";
+import { type Keyed, keyed, type Link, linksAt, type Place, placeOf } from "./place.js";
 
 const MAX_STARTS = 100;
 const MAX_PLACEHOLDERS = 50;
 
-/** The places for a SEARCH that has placeholders where the file has code. Two are a tie. */
-export function findElided(reading: Reading, lines: readonly Line[]): Location[] {
-  const { search } = reading;
-  const file = keyedOf(lines);
-  const marked = search.flatMap((text, at) => (isPlaceholder(text) ? [at] : []));
-  if (marked.length === 0 || marked.length > MAX_PLACEHOLDERS) return [];
-  const pieces = [-1, ...marked]
-    .map((after, index) =>
-      keyedFrom(search.map((text, at) => (at > after && at < (marked[index] ?? search.length) ? keyOf(text) : ""))),
-    )
+/** SEARCH has placeholders where the file has code. The stretches between them are found one after another. */
+export function matchElided(rewrite: Rewrite, file: Lines): Place[] {
+  const { search } = rewrite;
+  const marks = search.flatMap((line, at) => (isPlaceholder(line) ? [at] : []));
+  if (marks.length === 0 || marks.length > MAX_PLACEHOLDERS) return [];
+  const [head, ...rest] = [-1, ...marks]
+    .map((after, index) => keyed(search.map((line, at) => (at > after && at < (marks[index] ?? search.length) ? line : ""))))
     .filter(({ keys }) => keys.length > 0)
-    .map((piece) => ({ piece, found: occurrences(file.keys, piece.keys) }));
-  const [head, ...rest] = pieces;
+    .map((stretch) => ({ stretch, found: occurrences(keyed(file).keys, stretch.keys) }));
   if (!head || head.found.length > MAX_STARTS) return [];
-  const chains = head.found.flatMap((first) => {
-    let open = [linksAt(head.piece, file, first)];
-    for (const { piece, found } of rest)
-      open = open.flatMap((links) => extend(links, piece, found, search, lines)).slice(0, 2);
-    return open;
-  });
-  return chains.slice(0, 2).map((links) => {
-    const location = locationOf(reading, lines, links);
+  let chains = head.found.map((first) => linksAt(head.stretch, keyed(file), first));
+  for (const { stretch, found } of rest) {
+    chains = chains.flatMap((links) => extend(links, stretch, found, search, file)).slice(0, MAX_STARTS);
+  }
+  return chains.map((links) => {
+    const place = placeOf(rewrite, file, links);
     // A placeholder at either end stands for the text around the block.
-    for (const row of location.rows) if (row.kind === "invented" && isPlaceholder(row.search)) row.kind = "elided";
-    return location;
+    for (const row of place.rows) if (row.kind === "invented" && isPlaceholder(row.quoted)) row.kind = "elided";
+    return place;
   });
 }
 
-/** The ways to go on to the next piece. Of several, only those count that stay inside the placeholder's block. */
-function extend(
-  links: Link[],
-  piece: Keyed,
-  found: number[],
-  search: readonly string[],
-  lines: readonly Line[],
-): Link[][] {
-  const file = keyedOf(lines);
+/** The ways to go on to the next stretch. Of several, only those count that stay inside the placeholder's block. */
+function extend(links: Link[], stretch: Keyed, found: number[], search: Lines, file: Lines): Link[][] {
   const last = links.at(-1);
   if (!last) return [];
-  const to = piece.at[0] ?? 0;
-  const from = search.findIndex((text, at) => at >= last.to && !isBlank(text));
-  let later = found.filter((first) => (file.at[first] ?? 0) >= last.end);
-  if (later.length > 1) {
-    const width = (text = "") => indentOf(text).length;
-    const quoted = width(search[last.from]);
-    const real = width(lines[last.start]?.text);
-    const floor = width(search[from]) > quoted ? real + 1 : real;
-    const limit = lines.findIndex((line, at) => at >= last.end && keyOfLine(line) !== "" && width(line.text) < floor);
-    later = later.filter((first) => {
-      const at = file.at[first] ?? 0;
-      return (
-        (limit < 0 || at <= limit) && Math.sign(width(lines[at]?.text) - real) === Math.sign(width(search[to]) - quoted)
-      );
+  const width = (line = ""): number => indentOf(line).length;
+  const lineOf = (first: number): number => keyed(file).at[first] ?? 0;
+  const from = search.findIndex((line, at) => at >= last.to && !isBlank(line));
+  const resumes = stretch.at[0] ?? 0;
+  const to = search.findLastIndex((line, at) => at < resumes && !isBlank(line)) + 1;
+  const quoted = width(search[last.from]);
+  const real = width(file[last.start]);
+  const floor = width(search[from]) > quoted ? real + 1 : real;
+  const blockEnd = file.findIndex((line, at) => at >= last.end && !isBlank(line) && width(line) < floor);
+  const staysInside = (at: number): boolean =>
+    (blockEnd < 0 || at <= blockEnd) && Math.sign(width(file[at]) - real) === Math.sign(width(search[resumes]) - quoted);
+  const later = found.filter((first) => lineOf(first) >= last.end);
+  return later
+    .filter((first) => later.length === 1 || staysInside(lineOf(first)))
+    .map((first) => {
+      let start = last.end;
+      let end = lineOf(first);
+      while (from > last.to && start < end && isBlank(file[start] ?? "")) start++;
+      while (to < resumes && start < end && isBlank(file[end - 1] ?? "")) end--;
+      return [...links, { kind: "elided", from, to, start, end }, ...linksAt(stretch, keyed(file), first)];
     });
-  }
-  return later.slice(0, 2).map((first) => {
-    const next = linksAt(piece, file, first);
-    let start = last.end;
-    let end = next[0]?.start ?? 0;
-    const upTo = search.findLastIndex((text, at) => at < to && !isBlank(text)) + 1;
-    while (from > last.to && start < end && isBlank(lines[start]?.text ?? "")) start++;
-    while (upTo < to && start < end && isBlank(lines[end - 1]?.text ?? "")) end--;
-    return [...links, { kind: "elided", from, to: upTo, start, end }, ...next];
-  });
 }

@@ -1,92 +1,77 @@
 import { editDistance, similarity } from "../difference.js";
-import { indentOf, isBlank, keyOf, type Line } from "../document.js";
+import { indentOf, isBlank, keyOf, type Lines, openBrackets } from "../lines.js";
+import type { Rewrite } from "../parse/edit.js";
 import { isComment } from "../placeholder.js";
-import type { Reading } from "../reply/edit.js";
+import { THRESHOLDS } from "../thresholds.js";
 import { type Alignment, align } from "./align.js";
-import { depthOf } from "./partial.js";
-import { keyedFrom, keyedOf, type Link, type Location, locationOf, type Row } from "./rows.js";
+import { keyed, type Link, type Place, placeOf, type Row } from "./place.js";
 
-export interface Nearest {
-  location: Location;
-  /** It differs so little that SEARCH is a quotation of it. */
-  close: boolean;
-  /** No other place comes near to being as good. */
-  alone: boolean;
-}
-
-const PLACES = 6;
-const VOTERS = 24;
+const MAX_OFFSETS = 6;
+const MAX_VOTERS = 24;
 const MAX_SLACK = 30;
 const MAX_LINES = 2000;
-/** A skipped or invented line weighs as much as this many characters. */
-const LINE_SLIPS = 2;
 
-/** The text that is most like SEARCH, allowing for misquoted, skipped and invented lines. */
-export function findNearest(reading: Reading, lines: readonly Line[]): Nearest | undefined {
-  const search = keyedFrom(reading.search.map(keyOf));
-  const file = keyedOf(lines);
-  if (search.keys.length === 0 || search.keys.length > MAX_LINES) return undefined;
-  const slack = Math.min(MAX_SLACK, 8 + 2 * search.keys.length);
-  const offsets = likelyOffsets(search.keys, file.keys, slack);
-  const aligned = offsets.map((offset) => align(search.keys, file.keys, offset, slack));
-  const best = aligned.toSorted((a, b) => a.cost - b.cost)[0];
-  if (!best || best.pairs.length === 0) return undefined;
-  const taken = new Set(best.pairs.map(([, at]) => at));
-  const overlaps = ({ pairs }: Alignment) => pairs.some(([, at]) => taken.has(at));
-  const rivals = aligned.map((one, index) =>
-    overlaps(one) ? align(search.keys, file.keys, offsets[index] ?? 0, slack, taken) : one,
-  );
-  const links = best.pairs.map(([mine, theirs]): Link => {
-    const from = search.at[mine] ?? 0;
-    const start = file.at[theirs] ?? 0;
-    return {
-      kind: search.keys[mine] === file.keys[theirs] ? "same" : "near",
-      from,
-      to: from + 1,
-      start,
-      end: start + 1,
-    };
-  });
-  const location = locationOf(reading, lines, links);
-  const slipsOf = ({ pairs }: Alignment) => {
-    const unpaired = (pairs.at(-1)?.[1] ?? 0) - (pairs[0]?.[1] ?? 0) + 1 + search.keys.length - 2 * pairs.length;
-    const distances = pairs.map(([mine, theirs]) =>
-      editDistance(plain(search.keys[mine] ?? ""), plain(file.keys[theirs] ?? "")),
-    );
-    return distances.reduce((sum, distance) => sum + distance, unpaired * LINE_SLIPS);
-  };
-  const margin = search.keys.length === 1 ? 0.15 : 0.5;
-  return {
-    location,
-    close: isClose(location.rows),
-    alone: rivals.every((rival) => rival.cost >= best.cost + margin || slipsOf(rival) >= 2 * slipsOf(best) + 2),
-  };
+/** SEARCH has a few wrong characters, skips lines or rewords comments. A tie counts only if every side of it is so close. */
+export function matchNearly(rewrite: Rewrite, file: Lines): Place[] {
+  const places = nearestPlaces(rewrite, file);
+  return places.every(({ rows }) => isQuotation(rows)) ? places : [];
 }
 
-/** Each line of SEARCH votes for where the block would start; a line that the file has often counts for less. */
-function likelyOffsets(search: readonly string[], file: readonly string[], slack: number): number[] {
+/** The text that is most like SEARCH, however unlike that is, and any other that is about as good. */
+export function nearestPlaces(rewrite: Rewrite, file: Lines): Place[] {
+  const search = keyed(rewrite.search);
+  const { keys, at } = keyed(file);
+  if (search.keys.length === 0 || search.keys.length > MAX_LINES) return [];
+  const slack = Math.min(MAX_SLACK, 8 + 2 * search.keys.length);
+  const offsets = likelyOffsets(search.keys, keys, slack);
+  const aligned = offsets.map((offset) => align(search.keys, keys, offset, slack));
+  const best = aligned.toSorted((a, b) => a.cost - b.cost)[0];
+  if (!best || best.pairs.length === 0) return [];
+
+  const taken = new Set(best.pairs.map(([, index]) => index));
+  const slipsIn = ({ pairs }: Alignment): number => {
+    const unpaired = (pairs.at(-1)?.[1] ?? 0) - (pairs[0]?.[1] ?? 0) + 1 + search.keys.length - 2 * pairs.length;
+    return pairs.reduce((sum, [mine, theirs]) => sum + slipsBetween(search.keys[mine], keys[theirs]), 2 * unpaired);
+  };
+  const lead = search.keys.length === 1 ? THRESHOLDS.clearLeadOfOneLine : THRESHOLDS.clearLead;
+  const rivals = aligned
+    .map((one, index) => (one.pairs.some(([, line]) => taken.has(line)) ? align(search.keys, keys, offsets[index] ?? 0, slack, taken) : one))
+    .filter((rival) => rival.pairs.length > 0 && rival.cost < best.cost + lead && slipsIn(rival) < 2 * slipsIn(best) + 2);
+  return [best, ...rivals].map(({ pairs }) => {
+    const links = pairs.map(([mine, theirs]): Link => {
+      const from = search.at[mine] ?? 0;
+      const start = at[theirs] ?? 0;
+      return { kind: search.keys[mine] === keys[theirs] ? "same" : "near", from, to: from + 1, start, end: start + 1 };
+    });
+    return placeOf(rewrite, file, links);
+  });
+}
+
+/** Each line of SEARCH votes for where the block would start. A line that the file has often counts for less. */
+function likelyOffsets(search: Lines, file: Lines, slack: number): number[] {
   const places = new Map<string, number[]>(search.map((key) => [key, []]));
   file.forEach((key, at) => void places.get(key)?.push(at));
   const rows = search.map((key, row) => ({ key, row, found: places.get(key) ?? [] }));
   const votes = new Float32Array(file.length + search.length);
-  const vote = (at: number, row: number, weight: number) => {
+  const vote = (at: number, row: number, weight: number): void => {
     votes[at - row + search.length] = (votes[at - row + search.length] ?? 0) + weight;
   };
   const voters = rows.filter(({ found }) => found.length > 0).sort((a, b) => a.found.length - b.found.length);
-  for (const { row, found } of voters.slice(0, VOTERS)) for (const at of found) vote(at, row, 0.2 + 1 / found.length);
-  const missing = rows.filter(({ found }) => found.length === 0).sort((a, b) => b.key.length - a.key.length);
-  const hasAnchor = voters.some(({ key, found }) => found.length === 1 && key.length >= 12);
-  for (const { key, row } of hasAnchor ? [] : missing.slice(0, 2)) {
+  for (const { row, found } of voters.slice(0, MAX_VOTERS)) for (const at of found) vote(at, row, 0.2 + 1 / found.length);
+  // Without one telling line, the longest misquoted ones vote for every line that they resemble.
+  const hasTellingLine = voters.some(({ key, found }) => found.length === 1 && key.length >= 12);
+  const misquoted = rows.filter(({ found }) => found.length === 0).sort((a, b) => b.key.length - a.key.length);
+  for (const { key, row } of hasTellingLine ? [] : misquoted.slice(0, 2)) {
     const scores = new Map<string, number>();
     file.forEach((other, at) => {
       if (Math.abs(other.length - key.length) > key.length / 2) return;
       const score = scores.get(other) ?? similarity(key, other);
       scores.set(other, score);
-      if (score >= 0.5) vote(at, row, score);
+      if (score >= THRESHOLDS.misquotedLine) vote(at, row, score);
     });
   }
   const offsets: number[] = [];
-  while (offsets.length < PLACES) {
+  while (offsets.length < MAX_OFFSETS) {
     let top = 0;
     for (let at = 1; at < votes.length; at++) if ((votes[at] ?? 0) > (votes[top] ?? 0)) top = at;
     if (!votes[top]) break;
@@ -96,45 +81,38 @@ function likelyOffsets(search: readonly string[], file: readonly string[], slack
   return offsets;
 }
 
-function isClose(all: readonly Row[]): boolean {
-  const rows = all.filter(({ search }) => !isBlank(search));
-  const count = (kind: Row["kind"]) => rows.filter((row) => row.kind === kind).length;
-  const anchors = rows.filter(isAnchor).length;
-  if (rows.some(({ kind, search }) => kind === "invented" && !isComment(search))) return false;
-  const near = rows.filter(({ kind }) => kind === "near");
-  const slips = near.filter((row) => isSlip(row, anchors > 0)).length;
-  const reworded = near.filter((row) => !isSlip(row, anchors > 0));
-  if (reworded.some(({ search, lines }) => !isComment(search) || !isComment(lines[0]?.text ?? ""))) return false;
-  if (slips > Math.max(1, anchors) || reworded.length + count("invented") > anchors) return false;
-  return (
-    (count("skipped") === 0 || anchors + slips > 0) &&
-    rows.every((row, at) => row.kind !== "skipped" || rows[at - 1]?.kind === "skipped" || isSafeGap(rows, at))
-  );
+/** Whether SEARCH differs so little that it quotes this text. Only comments may be reworded or invented. */
+function isQuotation(all: readonly Row[]): boolean {
+  const rows = all.filter(({ quoted }) => !isBlank(quoted));
+  const exact = rows.filter(isExactCode).length;
+  const isSlip = ({ kind, quoted, real: [real = ""] }: Row): boolean => {
+    const length = Math.max(keyOf(quoted).length, keyOf(real).length);
+    const allowed = exact > 0 ? Math.max(2, length * THRESHOLDS.slipsBesideExactLine) : Math.min(3, length * THRESHOLDS.slipsAlone);
+    return kind === "near" && slipsBetween(keyOf(quoted), keyOf(real)) <= Math.min(THRESHOLDS.mostSlips, allowed);
+  };
+  const slips = rows.filter(isSlip).length;
+  const reworded = rows.filter((row) => row.kind === "invented" || (row.kind === "near" && !isSlip(row)));
+  if (!reworded.every(({ quoted, real }) => [quoted, ...real].every(isComment))) return false;
+  if (slips > Math.max(1, exact) || reworded.length > exact || exact + slips === 0) return false;
+  return rows.every(({ kind }, at) => kind !== "skipped" || rows[at - 1]?.kind === "skipped" || isSafeGap(rows, at));
 }
 
-function isAnchor({ kind, search }: Row): boolean {
-  return kind === "same" && /\w\w/.test(search);
+function isExactCode({ kind, quoted }: Row): boolean {
+  return kind === "same" && /\w\w/.test(quoted);
 }
 
-/** A few characters. With no exact line beside it, a short line is no evidence. */
-function isSlip({ search, lines }: Row, anchored: boolean): boolean {
-  const quoted = plain(search);
-  const real = plain(lines[0]?.text ?? "");
-  const length = Math.max(quoted.length, real.length);
-  return editDistance(quoted, real) <= (anchored ? Math.max(2, Math.min(8, length / 4)) : Math.min(3, length / 7));
-}
-
-/** Without the choices of style that a model makes by habit. */
-function plain(text: string): string {
-  return keyOf(text).replace(/['`]/g, '"').replace(/[;,]$/, "");
+/** The kind of quote and a last semicolon are a model's habit, and no slip. */
+function slipsBetween(a = "", b = ""): number {
+  const plain = (key: string): string => key.replace(/['`]/g, '"').replace(/[;,]$/, "");
+  return editDistance(plain(a), plain(b));
 }
 
 /** Skipped lines that leave their block could join SEARCH's two sides from unrelated places. */
 function isSafeGap(rows: readonly Row[], start: number): boolean {
-  const end = rows.findIndex((row, at) => at > start && row.kind !== "skipped");
-  const skipped = rows.slice(start, end).map(({ search }) => search);
-  const sides = [rows.slice(0, start), rows.slice(end)].map((side) => side.filter(isAnchor).length);
+  const end = rows.findIndex(({ kind }, at) => at > start && kind !== "skipped");
+  const skipped = rows.slice(start, end).map(({ quoted }) => quoted);
+  const sides = [rows.slice(0, start), rows.slice(end)].map((side) => side.filter(isExactCode).length);
   if (skipped.length === 1 || Math.min(...sides) >= 2) return true;
-  const floor = Math.min(...[start - 1, end].map((at) => indentOf(rows[at]?.lines[0]?.text ?? "").length));
-  return depthOf(skipped) === 0 && skipped.every((text) => indentOf(text).length >= floor);
+  const floor = Math.min(...[start - 1, end].map((at) => indentOf(rows[at]?.real[0] ?? "").length));
+  return openBrackets(skipped) === 0 && skipped.every((line) => indentOf(line).length >= floor);
 }

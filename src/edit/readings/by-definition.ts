@@ -1,0 +1,76 @@
+import { languageOf } from "../../syntax/languages.js";
+import { definedName, definedNames } from "../../syntax/names.js";
+import type { Syntax } from "../../syntax/parser.js";
+import { placeDefinitions } from "../apply/definitions.js";
+import { isQuotation } from "../apply/fragment.js";
+import { flatten, isCallable, listedSource, type Source, sourceOf } from "../apply/source.js";
+import { looksWhole } from "../apply/wholeness.js";
+import { similarity } from "../difference.js";
+import { indentOf, isBlank, keyOf, type Lines, sameLines, splice, substanceOf, trimBlank } from "../lines.js";
+import { decodeNewCode } from "../match/decode.js";
+import type { Edit, Rewrite } from "../parse/edit.js";
+import { isPlaceholder, isRealCode } from "../placeholder.js";
+import { THRESHOLDS } from "../thresholds.js";
+import { ALREADY_APPLIED, ALREADY_MADE } from "./earlier.js";
+import { placeListing } from "./place-listing.js";
+import { currentOf, type Effect, type Result, type Workspace } from "./workspace.js";
+
+// A block whose SEARCH is empty, or of no use, can be placed only by what REPLACE defines.
+
+/** An empty SEARCH appends, unless REPLACE restates the file or some of its definitions. */
+export function addText(workspace: Workspace, path: string, edit: Edit, written: Lines): Effect {
+  const file = currentOf(workspace, path);
+  const { lines, evidence } = languageOf(path) ? decodeNewCode(written, [], file) : { lines: written, evidence: [] };
+  const insertAt = (at: number, label: string): Effect => ({ match: "empty", evidence, results: [{ lines: splice(file, at, at, lines), label }] });
+  if (file.every(isBlank)) return insertAt(file.length, "took REPLACE as the text of the empty file");
+  // A hunk with no context has only its header to go by.
+  const { line = 0, below } = edit.hint ?? {};
+  const scope = below ? file.findIndex((each) => keyOf(each) === keyOf(below)) + 1 : 0;
+  const at = line > 0 && line <= file.length && !workspace.changed.has(path) ? line : scope;
+  if (at > 0) return insertAt(at, `inserted the lines after line ${at}`);
+
+  evidence.push({ cause: "empty-search", note: `SEARCH is empty, and the file has ${file.length} lines.` });
+  const isRepeated = sameLines(file.slice(-lines.length), lines) || (substanceOf(lines).length > 1 && isQuotation(file, lines));
+  const restates = looksWhole(file, lines, false) || (path.endsWith(".json") && /^\s*[[{]/.test(lines[0] ?? ""));
+  if (isRepeated && (!restates || sameLines(file, lines))) {
+    return { match: "empty", evidence: [...evidence, ALREADY_APPLIED], results: [{ lines: file, label: ALREADY_MADE }] };
+  }
+  // A method that is appended to a class may share its name with one of another class.
+  const defined = definedNames(file);
+  const redefines = [...definedNames(lines.filter((each) => indentOf(each) === indentOf(trimBlank(lines)[0] ?? "")))].some((name) => defined.has(name));
+  if (!redefines && !restates) return insertAt(file.length, "appended REPLACE");
+  const placed = placeListing(file, { path, lines, declared: restates, wholeAsked: restates }, workspace.syntax);
+  return { ...placed, match: "empty", evidence };
+}
+
+/** The last resort: REPLACE is whole definitions that the file has, and takes their place. */
+export function replaceDefinitions(path: string, lines: Lines, { search, replace }: Rewrite, syntax: Syntax): Result[] {
+  // Looking at the lines first spares most blocks the loading of a grammar.
+  if (!replace.some(definedName)) return [];
+  const listed = listedSource(path, replace, syntax);
+  if (!listed || listed.hasError || listed.pieces.some(({ kind }) => kind === "statement")) return [];
+  const file = sourceOf(path, lines, syntax);
+  const existing = new Set(flatten(file?.pieces ?? []).map(({ name }) => name));
+  const given = flatten(listed.pieces).map(({ name }) => name);
+  // A definition that SEARCH has and REPLACE lacks is to go, and one that the file lacks shows another file in mind.
+  const quotesOthers = [...definedNames(search)].some((name) => !given.includes(name) || !existing.has(name));
+  if (!file || quotesOthers || !listed.pieces.some((piece) => isCallable(piece) && existing.has(piece.name))) return [];
+  if (languageOf(path) === "python" && !endsWhole(listed, search, file)) return [];
+  const placed = placeDefinitions(path, file, listed);
+  return placed ? [{ lines: placed, label: "put REPLACE in the place of the definition with its name" }] : [];
+}
+
+/** The first lines of a Python function parse as all of it, so its end has to be shown some other way. */
+function endsWhole(listed: Source, search: Lines, file: Source): boolean {
+  const last = flatten(listed.pieces).findLast(isCallable);
+  if (!last) return false;
+  const body = trimBlank(last.lines.slice(last.lines.findIndex((line) => /:\s*(?:#.*)?$/.test(line)) + 1));
+  const final = body.findLast((line) => /^\s*[^\s)\]}]/.test(line) && indentOf(line) === indentOf(body[0] ?? "")) ?? "";
+  if (/^\s*(?:return|raise)\b/.test(final) || isPlaceholder(final)) return true;
+  const quotedEnd = trimBlank(search).at(-1) ?? "";
+  if (/^\s*(?:pass|raise NotImplemented.*)$/.test(quotedEnd)) return true;
+  const endsLike = (line = ""): boolean =>
+    [last.lines.at(-1) ?? "", quotedEnd].some((end) => /\w/.test(end) && similarity(keyOf(end), keyOf(line)) >= THRESHOLDS.sameCode);
+  const old = flatten(file.pieces).filter(({ name }) => name === last.name);
+  return old.every(({ lines }) => !lines.slice(1).some(isRealCode) || endsLike(lines.at(-1)));
+}

@@ -1,0 +1,81 @@
+import type { Evidence } from "../../schema/block.js";
+import { followSpan, similarity } from "../difference.js";
+import { joinLines, keyOf, type Lines, occurrences, sameLines, substanceOf } from "../lines.js";
+import { findPlaces, RANKS } from "../match/matchers.js";
+import type { Place } from "../match/place.js";
+import { type Conflict, mergeLines } from "../merge.js";
+import type { Edit, Rewrite } from "../parse/edit.js";
+import { isPlaceholder } from "../placeholder.js";
+import { THRESHOLDS } from "../thresholds.js";
+import { applyAtPlaces } from "./at-place.js";
+import { currentOf, type Effect, linesIn, originalOf, textIn, type Workspace } from "./workspace.js";
+
+export const ALREADY_APPLIED: Evidence = { cause: "already-applied", note: "The file already holds REPLACE." };
+export const ALREADY_MADE = "found the change already made";
+
+/** A SEARCH that quotes the file as it once was: the change is made to that text, and merged into the present one. */
+export function applyToEarlierText(workspace: Workspace, path: string, edit: Edit, rewrite: Rewrite, loosest: number): Effect | undefined {
+  const current = currentOf(workspace, path);
+  for (const { cause, note, lines } of earlierTexts(workspace, path)) {
+    const { places, rank } = findPlaces(rewrite, lines, loosest);
+    const [place] = places;
+    if (!place) continue;
+    const then = applyAtPlaces(workspace, path, edit, lines, places, rank);
+    const evidence = [{ cause, note, line: place.start + 1 }, ...then.evidence];
+    const effect: Effect = { ...then, match: "none", evidence, span: followSpan(place, lines, current), nearest: undefined, results: [] };
+    const [result, ...others] = then.results;
+    if (!result || (others.length > 0 && then.settledByTests)) return effect;
+    // A later round corrects an earlier one. Of two blocks of one reply, the fuller version holds what both meant.
+    const corrects = cause === "stale" || workspace.isDraft;
+    const fuller = ({ ours, theirs }: Conflict): Lines | undefined =>
+      corrects ? undefined : occurrences(ours, theirs).length > 0 ? ours : occurrences(theirs, ours).length > 0 ? theirs : undefined;
+    const { merged, conflicts } = mergeLines(lines, current, result.lines, (conflict) => fuller(conflict) ?? conflict.theirs);
+    const open = conflicts.filter((conflict) => !fuller(conflict));
+    if (sameLines(merged, current)) return { ...effect, evidence: [ALREADY_APPLIED, ...evidence], results: [{ lines: current, label: ALREADY_MADE }] };
+    if (open.some(({ covered }) => !covered)) return effect;
+    const later = { lines: merged, label: "made the change to the earlier text, and merged it" };
+    if (open.length === 0 || corrects) return { ...effect, results: [later] };
+    return { ...effect, tied: true, results: [later, { lines: current, label: "let the earlier block stand" }] };
+  }
+  return undefined;
+}
+
+/** Whether the file holds REPLACE in a way that shows this block's change to be made. `places` are those of SEARCH. */
+export function findAlreadyMade(workspace: Workspace, path: string, { search, replace }: Rewrite, places: Place[], rank: number): Effect | undefined {
+  const file = currentOf(workspace, path);
+  const before = substanceOf(search);
+  const after = substanceOf(replace);
+  const [quoted] = places;
+  if (after.length === 0 || sameLines(search, replace) || replace.some(isPlaceholder)) return undefined;
+  const contains = after.join("").includes(before.join(""));
+  const grows = replace.map(keyOf).join("").length > search.map(keyOf).join("").length;
+  if (rank <= RANKS.elided && !grows) return undefined;
+  const holding = (lines: Lines): Place[] => findPlaces({ search: replace, replace }, lines, contains && rank === RANKS["inside-lines"] ? rank : RANKS.reflowed).places;
+  // Where SEARCH still matches exactly, REPLACE may stand around it by chance, unless it once did not.
+  if (rank === RANKS.exact && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0)) return undefined;
+  // What is left after a deletion was there before it too, unless it closes the gap.
+  const onlyDeletes = !grows && after.every((key) => before.includes(key));
+  if (onlyDeletes && (before[0] !== after[0] || before.at(-1) !== after.at(-1) || after.length < 2)) return undefined;
+  const isRelated = contains || after.length >= 3 || after.some((key) => before.includes(key));
+  if (!isRelated && similarity(before.join(""), after.join("")) < THRESHOLDS.unrelatedLine) return undefined;
+  const made = holding(file).find(({ start, end }) => !quoted || (start <= quoted.start && quoted.end <= end));
+  if (!made) return undefined;
+  return {
+    match: rank === RANKS.exact ? "exact" : "none",
+    span: { start: made.start, end: made.end },
+    nearest: { line: made.start + 1, text: joinLines(file.slice(made.start, made.end)) },
+    evidence: [{ ...ALREADY_APPLIED, line: made.start + 1 }],
+    results: [{ lines: file, label: ALREADY_MADE }],
+  };
+}
+
+/** The file before this reply, and in earlier rounds, the latest first. */
+export function earlierTexts(workspace: Workspace, path: string): (Evidence & { lines: Lines })[] {
+  const { files, earlier = [] } = workspace.context;
+  const rounds = new Map(earlier.toReversed().map((round) => [textIn(round, path), round]));
+  rounds.delete(textIn(files, path));
+  const note = "SEARCH quotes the file as it was in an earlier round.";
+  const stale = [...rounds.values()].map((round) => ({ cause: "stale" as const, note, lines: linesIn(round, path) }));
+  if (!workspace.changed.has(path)) return stale;
+  return [{ cause: "overlap", note: "An earlier block of this reply changed these lines.", lines: originalOf(workspace, path) }, ...stale];
+}

@@ -1,0 +1,103 @@
+import { definedNames, wordsIn } from "../../syntax/names.js";
+import { editDistance } from "../difference.js";
+import { isBlank, type Lines, substanceOf } from "../lines.js";
+import type { Edit } from "../parse/edit.js";
+import { pathsIn } from "../parse/names.js";
+import { THRESHOLDS } from "../thresholds.js";
+import { fitsLanguage, hasUsualEnding } from "./language.js";
+import { baseOf, candidatesOf, isKnown, protectionOf, resolveName, stemOf, type Target } from "./names.js";
+import { currentOf, newTextOf, textIn, type Workspace } from "./workspace.js";
+
+/** In a repository of more files than this, a file is read closely only if it has one of the listing's names. */
+const MAX_READ = 50;
+
+/**
+ * The file that new text is for. In order: the one that its label names; the one whose code it has; a new one that
+ * the prose just before it names; the one that the task and the spec point to. It is never a file for being there.
+ */
+export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
+  const labelled = resolveName(edit.name, true, workspace);
+  if (labelled.known || (labelled.path && protectionOf(workspace.context, labelled.path))) return labelled;
+  const mentioned = (edit.mentioned?.before ?? [])
+    .map((text) => resolveName({ text, source: "line" }, true, workspace))
+    .filter(({ path, known }) => path && (known || hasUsualEnding(path)) && fitsLanguage(edit, path) && !protectionOf(workspace.context, path));
+  const existing = mentioned.flatMap(({ path, known }) => (known && path) || []);
+  const newNames = mentioned.flatMap(({ path, known }) => (!known && path) || []);
+  const given = labelled.path ?? newNames.find((path) => isWanted(workspace, edit, path)) ?? newNames[0];
+  const found = (path: string | undefined): Target => {
+    const note = `The block is named ${labelled.path}, and is the code of ${path}.`;
+    const evidence = labelled.path && path !== labelled.path ? [{ cause: "filename" as const, note }] : labelled.evidence;
+    return { path, known: path !== undefined && isKnown(workspace.context, path), evidence };
+  };
+  if (given !== undefined && isWanted(workspace, edit, given)) return found(given);
+
+  const isEmpty = (path: string): boolean => currentOf(workspace, path).every(isBlank);
+  const fitting = [...new Set([...candidatesOf(workspace), ...existing])].filter((path) => fitsLanguage(edit, path));
+  const homes = existing[0] !== undefined && isEmpty(existing[0]) ? [existing[0]] : filesWithItsCode(workspace, edit, fitting);
+  const [home, ...rivals] = homes.length > 1 ? homes.filter((path) => existing.includes(path)) : homes;
+  if (given === undefined) {
+    if (homes.length > 0) return found(rivals.length === 0 ? home : undefined);
+    return found(expectedFile(workspace, edit, fitting, existing[0]));
+  }
+  // A made-up name, such as `solution.py`, on the code of a file in the chat that the reply does not otherwise edit.
+  const [meant, ...others] = home === undefined ? fitting.filter((path) => workspace.context.editable.includes(path) && isEmpty(path)) : [home];
+  if (meant === undefined || others.length > 0 || imports(newTextOf(edit), meant)) return found(given);
+  const isEdited = workspace.changed.has(meant) || workspace.edits.some(({ name }) => name?.text === meant);
+  return found(isEdited && editDistance(given, meant) > THRESHOLDS.misspeltName ? given : meant);
+}
+
+/** Whether a file that does not exist is asked for by the task or the spec, or is imported by the reply's other code. */
+export function isWanted(workspace: Workspace, edit: Edit, path: string): boolean {
+  const isAskedFor = pathsIn(instructionsOf(workspace).join("\n")).some((named) => baseOf(named) === baseOf(path));
+  return isAskedFor || workspace.edits.some((other) => other !== edit && imports(newTextOf(other), path));
+}
+
+export function imports(lines: Lines, path: string): boolean {
+  const statements = lines.filter((line) => /^\s*(?:import|from|use|mod|#include)\b|\bfrom ["']|\brequire\(/.test(line));
+  return statements.some((line) => (/["']([^"']+)["']|^\s*\w+ (\S+)/.exec(line.replace(/^.*\bfrom (?=["'])|^.*require\(/, "")) ?? [""])[0].split(/[^\w-]+/).includes(stemOf(path)));
+}
+
+/** The files that share most with the listing. A definition counts for more than a line. */
+function filesWithItsCode(workspace: Workspace, edit: Edit, paths: readonly string[]): string[] {
+  const names = definedNames(newTextOf(edit));
+  names.delete("main");
+  const keys = new Set(substanceOf(newTextOf(edit).filter((line) => !/^\s*(?:import|from|if __name__|return\b.{0,8}$)/.test(line))).filter(({ length }) => length > 8));
+  const scores = paths.map((path) => {
+    const text = textIn(workspace.context.files, path) ?? "";
+    if (paths.length > MAX_READ && ![...names].some((name) => text.includes(name))) return 0;
+    const lines = currentOf(workspace, path);
+    const definitions = [...definedNames(lines)].filter((name) => names.has(name)).length;
+    const shared = new Set(substanceOf(lines).filter((key) => keys.has(key))).size;
+    // New definitions may happen to share a line or two with any file.
+    return 5 * definitions + (definitions > 0 || names.size === 0 || 2 * shared > keys.size ? shared : 0);
+  });
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
+  return paths.filter((_, at) => best > 0 && scores[at] === best);
+}
+
+/** For code that no file has yet: the one file with the strongest claim. */
+function expectedFile(workspace: Workspace, edit: Edit, fitting: readonly string[], mentioned: string | undefined): string | undefined {
+  const { context, changed } = workspace;
+  const instructions = instructionsOf(workspace);
+  const sentences = instructions.flatMap((text) => text.split(/(?<=[.!?])\s+|\n\s*\n/));
+  const names = [...definedNames(newTextOf(edit))];
+  const inTask = pathsIn(context.task ?? "");
+  const isNew = (path: string): boolean => !isKnown(context, path) && hasUsualEnding(path) && fitsLanguage(edit, path) && !protectionOf(context, path);
+  const inChat = fitting.filter((path) => context.editable.includes(path) || changed.has(path) || path === mentioned);
+  const named = pathsIn([...instructions, ...(edit.mentioned?.after ?? [])].join("\n")).filter(isNew);
+  const paths = [...inChat, ...named.filter((path) => ![...inChat, ...named].some((other) => other.endsWith(`/${path}`)))];
+  const claims: ((path: string) => boolean)[] = [
+    (path) => path === mentioned,
+    (path) => workspace.edits.some((other) => other !== edit && imports(newTextOf(other), path)),
+    (path) => sentences.some((sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name))),
+    (path) => inTask.includes(path) && isNew(path) && !changed.has(path),
+    (path) => inChat.includes(path) && currentOf(workspace, path).every(isBlank),
+    (path) => inChat.includes(path),
+  ];
+  const left = claims.reduce((kept, holds) => (kept.some(holds) ? kept.filter(holds) : kept), paths);
+  return left.length === 1 ? left[0] : undefined;
+}
+
+function instructionsOf({ context }: Workspace): string[] {
+  return [context.task ?? "", ...context.readOnly.map((path) => textIn(context.files, path) ?? "")];
+}

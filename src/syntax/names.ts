@@ -1,0 +1,22 @@
+const KEYWORD =
+  /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|public|private|protected|static|abstract|final) )*(?:def|class|function\*?|func(?: \([^()]*\))?|fn|struct|interface|enum|trait|impl)\s+(\w+)/;
+const ARROW = /^\s*(?:export )?(?:const|let|var) (\w+)(?::[^=]+)? = (?:async )?(?:function\b|\(.*\)(?::[^=]+)? =>|\w+ =>)/;
+const METHOD = /^\s*(?:[\w<>[\]]+ )*(?!(?:if|for|while|switch|catch|function)\b)(#?\w+)\([^()]*\)[^;=()]{0,80}\{\s*$/;
+const MAX_LENGTH = 300;
+
+/** The function, method or type whose header this line is. It goes by pattern, so it needs no grammar and no whole file. */
+export function definedName(line: string): string | undefined {
+  if (line.length > MAX_LENGTH) return undefined;
+  return (KEYWORD.exec(line) ?? ARROW.exec(line) ?? METHOD.exec(line))?.[1];
+}
+
+/** The names that some lines define, top-level constants included. */
+export function definedNames(lines: readonly string[]): Set<string> {
+  const constant = /^(?:export )?(?:const|let|var) (\w+)|^([A-Z][A-Z_\d]*)(?::[^=]+)? =/;
+  return new Set(lines.flatMap((line) => definedName(line) ?? constant.exec(line)?.slice(1).join("") ?? []));
+}
+
+/** The words of some code, which are all the names that it could use. */
+export function wordsIn(lines: readonly string[]): Set<string> {
+  return new Set(lines.join("\n").match(/#?[\w$]+/g));
+}
