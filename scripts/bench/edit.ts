@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { z } from "zod";
-import { analyzeReply } from "../../src/edit/analyze.js";
+import { analyzeReply } from "../../src/edit/read.js";
 import type { ReplyContext } from "../../src/edit/types.js";
 import { loadSyntax, type Syntax } from "../../src/syntax/parser.js";
 import { findAider } from "../../src/tools/aider/install.js";

@@ -35,7 +35,7 @@ export function splitReasoning(reply: string): Answer {
   for (const [at, line] of lines.entries()) {
     let done = 0;
     for (const { 0: tag, index } of inEdit[at] ? [] : line.matchAll(DELIMITERS)) {
-      const role = isOnlyMentioned(line, index, tag) ? undefined : roleOf(line, index, tag, current === "draft");
+      const role: Role | undefined = isOnlyMentioned(line, index, tag) ? undefined : roleOf(line, index, tag, current === "draft");
       if (!role) continue;
       parts[current] += `${line.slice(done, index)}\n`;
       done = index + tag.length;

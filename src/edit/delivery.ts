@@ -29,8 +29,11 @@ export function judgeDelivery(context: ReplyContext, analysis: ReplyAnalysis, af
   const effectOf = (): Delivery["effect"] => {
     if (damage.length > 0) return "misapplied";
     if (blocks.length === 0) return "none";
-    if (wanted.length === 0 || wanted.includes(false)) return blocks.some((block, at) => landed[at] && !changesNothing(block)) ? "partial" : "lost";
-    return drift.length === 0 && landed.every(Boolean) && blocks.every(({ match }) => match !== "none") ? "exact" : "lenient";
+    if (wanted.length === 0 || wanted.includes(false))
+      return blocks.some((block, at) => landed[at] && !changesNothing(block)) ? "partial" : "lost";
+    return drift.length === 0 && landed.every(Boolean) && blocks.every(({ match }) => match !== "none")
+      ? "exact"
+      : "lenient";
   };
   return { effect: effectOf(), landed, drift, damage };
 }
@@ -54,7 +57,13 @@ export function driftBetween(meant: string, written: string): Drift[] | undefine
 }
 
 /** Looks for the choice of blocks that gives the file as it was written. If there is none, the file is damaged. */
-function judgeFile(context: ReplyContext, analysis: ReplyAnalysis, path: string, meant: string | undefined, changed: string | undefined): FileDelivery {
+function judgeFile(
+  context: ReplyContext,
+  analysis: ReplyAnalysis,
+  path: string,
+  meant: string | undefined,
+  changed: string | undefined,
+): FileDelivery {
   const { blocks } = analysis;
   const before = textIn(context.files, path);
   const after = changed ?? before;
@@ -62,13 +71,20 @@ function judgeFile(context: ReplyContext, analysis: ReplyAnalysis, path: string,
   const idle = own.filter(([, block]) => changesNothing(block)).map(([at]) => at);
   const active = own.filter(([, block]) => block.placed && !changesNothing(block)).map(([at]) => at);
   if (after === undefined) return { landed: idle, drift: [], damage: [] };
-  const only = (some: readonly number[]): string => (some === active ? meant : some.length > 0 ? textIn(analysis.extractOnly(some), path) : before) ?? before ?? "";
+  const only = (some: readonly number[]): string =>
+    (some === active ? meant : some.length > 0 ? textIn(analysis.extractOnly(some), path) : before) ?? before ?? "";
   // A repeat of a block is lost with that block.
   const withIdle = (some: readonly number[]): number[] => {
     const lost = active.filter((at) => !some.includes(at)).map((at) => blocks[at]);
-    return [...some, ...idle.filter((at) => !lost.some((block) => block?.search === blocks[at]?.search && block?.replace === blocks[at]?.replace))];
+    return [
+      ...some,
+      ...idle.filter(
+        (at) => !lost.some((block) => block?.search === blocks[at]?.search && block?.replace === blocks[at]?.replace),
+      ),
+    ];
   };
-  const stray: Drift[] = before === undefined && after === "" && meant !== "" && !context.editable.includes(path) ? ["stray-file"] : [];
+  const stray: Drift[] =
+    before === undefined && after === "" && meant !== "" && !context.editable.includes(path) ? ["stray-file"] : [];
   let likeliest: number[] = [];
   let loose: FileDelivery | undefined;
   function* choices(): Generator<readonly number[]> {
@@ -76,7 +92,8 @@ function judgeFile(context: ReplyContext, analysis: ReplyAnalysis, path: string,
     yield [];
     likeliest = active.filter((at) => standsIn(before ?? "", only([at]), after ?? ""));
     yield likeliest;
-    for (let mask = active.length <= MAX_EXHAUSTIVE ? 2 ** active.length - 2 : 0; mask > 0; mask--) yield active.filter((_, bit) => mask & (1 << bit));
+    for (let mask = active.length <= MAX_EXHAUSTIVE ? 2 ** active.length - 2 : 0; mask > 0; mask--)
+      yield active.filter((_, bit) => mask & (1 << bit));
   }
   for (const some of choices()) {
     const drift = driftBetween(only(some), after);
@@ -88,7 +105,13 @@ function judgeFile(context: ReplyContext, analysis: ReplyAnalysis, path: string,
   if (loose) return loose;
   // Damage has a cause among the file's blocks, and that block did not land as it was meant.
   const isExplained = likeliest.length < active.length || idle.length + active.length < own.length;
-  const damage = describeDamage(path, own.map(([, block]) => block), before, only(active), after);
+  const damage = describeDamage(
+    path,
+    own.map(([, block]) => block),
+    before,
+    only(active),
+    after,
+  );
   return { landed: isExplained ? withIdle(likeliest) : [], drift: [], damage: [damage] };
 }
 
@@ -101,19 +124,30 @@ function standsIn(before: string, meant: string, after: string): boolean {
     const stretch = lines.slice(Math.max(0, from), to);
     return occurrences(written, stretch).length > occurrences(old, stretch).length;
   };
-  return differences(old, lines).every(({ from, to }) => isNew(from - 1, to + 1) || (to > from && (isNew(from - 1, to) || isNew(from, to + 1))));
+  return differences(old, lines).every(
+    ({ from, to }) => isNew(from - 1, to + 1) || (to > from && (isNew(from - 1, to) || isNew(from, to + 1))),
+  );
 }
 
-function describeDamage(path: string, blocks: readonly ReadBlock[], before: string | undefined, meant: string, after: string): string {
+function describeDamage(
+  path: string,
+  blocks: readonly ReadBlock[],
+  before: string | undefined,
+  meant: string,
+  after: string,
+): string {
   const has = (cause: ReadBlock["causes"][number]): boolean => blocks.some(({ causes }) => causes.includes(cause));
   const placeholder = blocks.map((block) => block.placeholder?.trim()).find((line) => line && after.includes(line));
-  if (blocks.length === 0) return `${path} was ${before === undefined ? "created" : "changed"}, though no block means that file.`;
+  if (blocks.length === 0)
+    return `${path} was ${before === undefined ? "created" : "changed"}, though no block means that file.`;
   if (has("protected-path")) return `${path} was changed, though it is protected.`;
   if (placeholder) return `In ${path}, the placeholder "${placeholder}" was written in place of code.`;
   if (has("anchor")) return `In ${path}, a line that only marked the place of an insertion was deleted.`;
   if (has("marker-in-content")) return `In ${path}, a block was cut at a line that reads as a marker.`;
-  if (has("empty-search") && after.length > meant.length) return `In ${path}, an empty SEARCH appended a second copy of code that the file had.`;
-  if (blocks.some(({ kind }) => kind === "definition")) return `${path} was overwritten with a listing of only part of it.`;
+  if (has("empty-search") && after.length > meant.length)
+    return `In ${path}, an empty SEARCH appended a second copy of code that the file had.`;
+  if (blocks.some(({ kind }) => kind === "definition"))
+    return `${path} was overwritten with a listing of only part of it.`;
   if (blocks.some(({ placed }) => !placed)) return `${path} was changed by a block whose meaning cannot be told.`;
   const written = linesOf(after);
   const wanted = codeLinesOf(meant);

@@ -48,5 +48,7 @@ export function isComment(line: string): boolean {
 
 /** Whether a line is code that does something. A comment is not, and neither is the body of a stub. */
 export function isRealCode(line: string): boolean {
-  return /\w/.test(line) && !isComment(line) && !/^\s*(?:pass\b|raise NotImplemented|throw .*not implemented)/i.test(line);
+  return (
+    /\w/.test(line) && !isComment(line) && !/^\s*(?:pass\b|raise NotImplemented|throw .*not implemented)/i.test(line)
+  );
 }

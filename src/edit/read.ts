@@ -47,20 +47,33 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
   if (shown.length > 0 && BASE_FORMATS[context.format] === "whole") evidence.push(...shownFaults(context));
   if (first.outcomes.size === 0 && drafts.length > 0) ({ workspace, first } = read(drafts, true));
   if (first.outcomes.size === 0) {
-    const sources = [context.task ?? "", ...[...context.editable, ...context.readOnly].map((path) => textIn(context.files, path) ?? "")];
+    const sources = [
+      context.task ?? "",
+      ...[...context.editable, ...context.readOnly].map((path) => textIn(context.files, path) ?? ""),
+    ];
     ({ workspace, first } = read(inlineCode(answer, sources), false));
   }
 
   // Reasoning is the answer only if nothing follows it.
   const isVoid = context.cutOff || (workspace.isDraft && answer.trim() !== "");
-  const analysisOf = (resolved: Resolved, choices: Choices, others: OtherReading[], labels: string[]): ReplyAnalysis => {
+  const analysisOf = (
+    resolved: Resolved,
+    choices: Choices,
+    others: OtherReading[],
+    labels: string[],
+  ): ReplyAnalysis => {
     const edits = [...resolved.outcomes.keys()];
     const outcomes = [...resolved.outcomes.values()];
     const blocks = edits.map((edit, at) => {
-      const extra = [...(workspace.isDraft ? [ONLY_DRAFT] : []), ...(context.cutOff && at === edits.length - 1 ? [CUT_OFF] : [])];
+      const extra = [
+        ...(workspace.isDraft ? [ONLY_DRAFT] : []),
+        ...(context.cutOff && at === edits.length - 1 ? [CUT_OFF] : []),
+      ];
       return blockOf(outcomes[at] as Outcome, choices.get(edit) ?? 0, extra, isVoid);
     });
-    const isTold = blocks.length > 0 && blocks.every(({ extracted, causes }) => extracted || (causes.includes("protected-path") && !isVoid));
+    const isTold =
+      blocks.length > 0 &&
+      blocks.every(({ extracted, causes }) => extracted || (causes.includes("protected-path") && !isVoid));
     const alternatives = isTold ? others.flatMap(({ analysis }) => analysis.readings) : [];
     return {
       blocks,
@@ -89,19 +102,32 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
 
 const CUT_OFF: Evidence = { cause: "markers", note: "The reply was cut off at the token limit." };
 const ONLY_DRAFT: Evidence = { cause: "reasoning", note: "The edit stands in the reasoning, and the answer has none." };
-const DRAFT_BESIDE_ANSWER: Evidence = { cause: "reasoning", note: "The reasoning holds a draft, which Aider may take for an edit.", blame: "aider" };
+const DRAFT_BESIDE_ANSWER: Evidence = {
+  cause: "reasoning",
+  note: "The reasoning holds a draft, which Aider may take for an edit.",
+  blame: "aider",
+};
 
 /** In the `whole` format, Aider takes every fence for a file. */
 function shownFaults({ editable }: ReplyContext): Evidence[] {
-  const shown: Evidence = { cause: "example-code", note: "The reply has a fence that is no file, and Aider takes it for one.", blame: "aider" };
-  const unnamed: Evidence = { cause: "filename", note: "Aider rejects a reply in which a fence has no file's name.", blame: "aider" };
+  const shown: Evidence = {
+    cause: "example-code",
+    note: "The reply has a fence that is no file, and Aider takes it for one.",
+    blame: "aider",
+  };
+  const unnamed: Evidence = {
+    cause: "filename",
+    note: "Aider rejects a reply in which a fence has no file's name.",
+    blame: "aider",
+  };
   return editable.length === 1 ? [shown] : [shown, unnamed];
 }
 
 /** Every way to settle the doubts that gives other files, those that depart least from the first reading first. */
 function readingsOf(workspace: Workspace, first: Resolved): { resolved: Resolved; choices: Choices }[] {
   const readings = [{ resolved: first, choices: new Map<Edit, number>() }];
-  const placed = ({ outcomes }: Resolved): number => [...outcomes.values()].filter(({ results }) => results.length > 0).length;
+  const placed = ({ outcomes }: Resolved): number =>
+    [...outcomes.values()].filter(({ results }) => results.length > 0).length;
   const seen = new Set<string>();
   let tries = 4 * THRESHOLDS.mostReadings;
   for (const { resolved, choices } of readings) {
@@ -121,7 +147,9 @@ function readingsOf(workspace: Workspace, first: Resolved): { resolved: Resolved
 }
 
 function labelOf({ outcomes }: Resolved, choices: Choices): string {
-  const labels = [...outcomes].flatMap(([edit, { results }], at) => (results.length > 1 ? `block ${at + 1}: ${results[choices.get(edit) ?? 0]?.label}` : []));
+  const labels = [...outcomes].flatMap(([edit, { results }], at) =>
+    results.length > 1 ? `block ${at + 1}: ${results[choices.get(edit) ?? 0]?.label}` : [],
+  );
   return labels.join("; ") || "as written";
 }
 

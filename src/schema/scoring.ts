@@ -1,38 +1,13 @@
 import { z } from "zod";
 import { blockSchema } from "./block.js";
+import { outcomeSchema, tallySchema } from "./outcome.js";
 import type { Recording } from "./recording.js";
 import { blobIdSchema, changesSchema } from "./tree.js";
 import { BLAMES, DRIFTS, DROP_REASONS, EFFECTS, ROUND_CAUSES, VERDICTS, wordsOf } from "./vocabulary.js";
 
+export { type Check, type Outcome, passes, type Tally } from "./outcome.js";
+
 const verdictSchema = z.enum(wordsOf(VERDICTS));
-
-/** Words in square brackets at the start of a test's name are its tags: `[edge rule:empty] returns ""`. */
-export const checkSchema = z.object({
-  name: z.string(),
-  tags: z.array(z.string()),
-  passed: z.boolean(),
-  /** Why it failed. */
-  message: z.string().optional(),
-});
-export type Check = z.infer<typeof checkSchema>;
-
-const tallySchema = z.object({ passed: z.number(), total: z.number() });
-export type Tally = z.infer<typeof tallySchema>;
-
-/** How one set of files did. It passes when `checks.passed` equals `checks.total`. */
-const outcomeSchema = z.object({
-  checks: tallySchema,
-  /** The same count for each tag. */
-  byTag: z.record(z.string(), tallySchema),
-  failed: z.array(checkSchema),
-  /** Graded results that the scenario's kind defines. */
-  scores: z.record(z.string(), z.number()),
-  /** Named lists that the kind defines, such as the bugs that survived. */
-  lists: z.record(z.string(), z.array(z.string())),
-  /** The test command's output. */
-  output: blobIdSchema.optional(),
-});
-export type Outcome = z.infer<typeof outcomeSchema>;
 
 const scoredRoundSchema = z.object({
   /** `null` in the raw arm. */
@@ -58,7 +33,7 @@ export type ScoredRound = z.infer<typeof scoredRoundSchema>;
 
 /** Which extracted code passed, in a `format` trial. */
 const rescueSchema = z.object({
-  /** One reply's, all the replies' in sequence, another match of an ambiguous block, or an answer out of its wrapping. */
+  /** One reply's, all the replies' in sequence, an edit at another of its possible places, or an answer out of its wrapping. */
   by: z.enum(["reply", "sequence", "alternative", "unwrapping"]),
   /** Counted from 1. */
   round: z.number().optional(),
@@ -94,10 +69,6 @@ export type Scoring = z.infer<typeof scoringSchema>;
 export interface Trial {
   recording: Recording;
   scoring: Scoring;
-}
-
-export function passes(tally: Tally): boolean {
-  return tally.total > 0 && tally.passed === tally.total;
 }
 
 interface RoundWithCauses {

@@ -1,66 +1,53 @@
-import { TooLargeError } from "../edit/limits.js";
-import { readReply } from "../edit/read.js";
-import type { ReadBlock, ReplyAnalysis, ReplyContext } from "../edit/types.js";
-import type { Blobs } from "../schema/blobs.js";
+import type { ReplyAnalysis, ReplyContext, TextFiles } from "../edit/types.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
 import type { Round } from "../schema/recording.js";
 import type { Scenario } from "../schema/scenario.js";
-import { contextOf } from "./context.js";
+import { applyChanges, treeText } from "../schema/tree.js";
+import { answersWithFile, replyAsFile } from "./kinds/answer-file.js";
+import { analysisOfFile, analyze, NO_CODE } from "./round.js";
 
 export interface ReadRound {
   context: ReplyContext;
   analysis: ReplyAnalysis;
 }
 
-const NO_CODE: ReplyAnalysis = { blocks: [], readings: [{}], extracted: {}, alternatives: [], extractOnly: () => ({}) };
+const startingText = new WeakMap<Scenario, TextFiles>();
 
-/** A round's blocks, and the code that they meant. `earlier` are the rounds before it. */
+/** Reads a recorded reply against the files that it was written for. `earlier` are the rounds before it. */
 export async function readRound(
   round: Round,
   scenario: Scenario,
   blobs: Blobs,
   earlier: readonly Round[] = [],
+  prompt?: string,
 ): Promise<ReadRound> {
-  const context = contextOf(round, scenario, blobs, earlier);
+  const prompts = scenario.prompts.filter(({ name }) => name === (prompt ?? name));
+  const context: ReplyContext = {
+    reply: blobText(blobs, round.reply),
+    reasoning: round.reasoning && blobText(blobs, round.reasoning),
+    task: prompts.map(({ steps }) => steps[round.step - 1]?.message ?? "").join("\n\n"),
+    cutOff: round.finish !== "stop",
+    format: round.format,
+    files: textBefore(round, scenario, blobs),
+    editable: round.editable,
+    readOnly: round.readOnly,
+    earlier: earlier.map((other) => textBefore(other, scenario, blobs)),
+  };
   if (round.role === "architect") return { context, analysis: NO_CODE };
-  if (round.format === "raw" && scenario.answerFile)
-    return { context, analysis: asAnswerFile(scenario.answerFile, context) };
-  return { context, analysis: await analyze(context) };
-}
-
-/** A reply past the size limits holds an edit whose meaning cannot be told. */
-export async function analyze(context: ReplyContext): Promise<ReplyAnalysis> {
-  try {
-    return await readReply(context);
-  } catch (error) {
-    if (!(error instanceof TooLargeError)) throw error;
-    return { ...NO_CODE, blocks: [wholeFile(null, "", false, error.message)], readings: [], extracted: null };
-  }
-}
-
-/** Where the answer is one file of data, a reply with no edit format is that file. */
-export function asAnswerFile(path: string, { reply, cutOff }: ReplyContext): ReplyAnalysis {
-  if (!/[[{]/.test(reply)) return NO_CODE;
-  const files = cutOff ? {} : { [path]: reply };
-  const block = wholeFile(path, reply, !cutOff, "took the reply as the file");
+  if (round.format !== "raw" || !answersWithFile(scenario)) return { context, analysis: await analyze(context) };
+  const file = replyAsFile(scenario, context.reply);
   return {
-    blocks: [block],
-    readings: cutOff ? [] : [files],
-    extracted: cutOff ? null : files,
-    alternatives: [],
-    extractOnly: (blocks) => (blocks.length > 0 ? files : {}),
+    context,
+    analysis: file
+      ? analysisOfFile(context.cutOff ? null : file.path, file.text, "took the reply as the file")
+      : NO_CODE,
   };
 }
 
-function wholeFile(path: string | null, replace: string, extracted: boolean, step: string): ReadBlock {
-  return {
-    kind: "whole-file",
-    path,
-    match: null,
-    causes: [],
-    evidence: [],
-    extracted,
-    steps: [step],
-    search: "",
-    replace,
-  };
+/** The repository's text files before a round, its documents among them. */
+function textBefore({ documents, before }: Round, scenario: Scenario, blobs: Blobs): TextFiles {
+  const start = startingText.get(scenario) ?? treeText(scenario.files, blobs);
+  startingText.set(scenario, start);
+  const kept = Object.entries(start).filter(([path]) => !Object.hasOwn(before, path));
+  return { ...Object.fromEntries(kept), ...treeText(applyChanges(documents, before), blobs) };
 }

@@ -1,82 +1,146 @@
+import { changesNothing } from "../edit/delivery.js";
+import { linesOf, sameLines } from "../edit/lines.js";
 import { mergeText } from "../edit/merge.js";
-import type { ReadBlock } from "../edit/types.js";
-import { type Blobs, blobText } from "../schema/blobs.js";
-import { changesBetween, type Tree, treeText, withText } from "../schema/tree.js";
-import { readAsBelieved } from "./believed.js";
-import type { JudgedRound } from "./rounds.js";
+import { opensBlock } from "../edit/parse/markers.js";
+import { textIn } from "../edit/readings/workspace.js";
+import type { ReadBlock, TextFiles } from "../edit/types.js";
+import type { Cause } from "../schema/vocabulary.js";
+import { otherWaysToRead } from "./readings.js";
+import { analyze, isRefused, type JudgedRound } from "./round.js";
 import { type SentBlock, supersedes } from "./superseded.js";
 
-/** The files as they would be had all the replies been applied as they were meant. */
+// Every set of files here holds only those that differ from the files of the first round.
+
+/** What a request and its retries meant in all. */
 export interface Sequence {
   /** A lost block that the model later sent anew is left out. */
-  files: Tree;
+  files: TextFiles;
   /** With those blocks too, where no later one changes the same lines. */
-  withSuperseded: Tree;
-  /** What replies make of the files that they were written for, where those were not the ones on disk. */
-  believed: { round: number; files: Tree }[];
-  /** The first round with an edit that stayed lost and whose meaning cannot be told. */
+  withSuperseded: TextFiles;
+  /** What each reply alone makes of the files that it was written for, and what was on disk after it. */
+  steps: { meant: TextFiles[]; disk: TextFiles }[];
+  /** The first round, counted from 1, with an edit that stayed lost and whose meaning cannot be told. */
   unreadable?: number;
+  /** An edit that changes only blank lines stayed lost. Comparing the files would take that for drift. */
+  lostBlankLines: boolean;
 }
 
-export async function extractSequence(rounds: JudgedRound[], start: Tree, blobs: Blobs): Promise<Sequence> {
-  const sequence: Sequence = { files: start, withSuperseded: start, believed: [] };
+/** The files that a model took itself to be editing, and what its reply makes of them. */
+interface Assumption {
+  before: TextFiles;
+  after: TextFiles;
+}
+
+const QUOTES_OTHER_FILES: Cause[] = ["already-applied", "stale", "not-in-file"];
+
+/** The sum of some replies in each way that they can be taken, the likeliest first. */
+export async function sumReplies(
+  rounds: readonly JudgedRound[],
+): Promise<{ readings: TextFiles[]; unreadable?: number }> {
+  const { files, unreadable } = await sequenceOf(rounds);
+  const readings = new Map([[JSON.stringify(files), files]]);
+  for (const other of otherWaysToRead(rounds)) {
+    const sum = (await sequenceOf(other.rounds)).files;
+    readings.set(JSON.stringify(sum), sum);
+  }
+  return { readings: [...readings.values()], unreadable };
+}
+
+/**
+ * Takes the replies in order, and merges the change that each one meant into the sum so far. If the first reply loses
+ * a signature and a body, and the second sends the body again, the sum has the first's signature and the second's body.
+ */
+export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequence> {
+  const start = rounds[0]?.context.files ?? {};
+  const sequence: Sequence = { files: {}, withSuperseded: {}, steps: [], lostBlankLines: false };
   for (const [index, round] of rounds.entries()) {
+    const { context, analysis, delivery, after } = round;
+    const disks = [{}, ...sequence.steps.map(({ disk }) => disk)];
+    const before = after ? (disks.at(-1) ?? {}) : sequence.files;
     const later = rounds
       .slice(index + 1)
       .flatMap((each) => each.analysis.blocks.map((block) => ({ block, round: each })));
-    const all = round.analysis.blocks.map((_, at) => at);
-    const standing = all.filter((at) => stillMeant(round, at, later));
-    const unreadable =
-      standing.some((at) => isUnreadable(round, at)) ||
-      (standing.length > 0 && quotesMarkers(round)) ||
-      (round.extracted === null &&
-        all.length > 0 &&
-        standing.length === all.length &&
-        round.delivery.effect !== "exact" &&
-        round.delivery.effect !== "lenient");
-    const believed = await readAsBelieved(round, unreadable, sequence.files, rounds.slice(0, index), blobs);
-    if (unreadable && !believed) sequence.unreadable ??= round.number;
-    if (believed) sequence.believed.push({ round: round.number, files: believed.after });
-    const next = (files: Tree, blocks: number[]): Tree =>
-      believed
-        ? carryOver(believed.before, believed.after, files, blobs)
-        : carryOver(round.before, meantBy(round, blocks, blobs), files, blobs);
-    sequence.withSuperseded = next(sequence.withSuperseded, all);
-    sequence.files = next(sequence.files, standing);
+    const all = [...analysis.blocks.keys()];
+    const standing = all.filter((at) => isStillMeant(round, at, later));
+    const lost = analysis.blocks.filter((_, at) => standing.includes(at) && !delivery.landed[at]);
+    const unreadable = lost.some(({ extracted }) => !extracted) || (standing.length > 0 && quotesMarkers(round));
+    const isStale = analysis.blocks.some(({ causes }) => causes.includes("stale"));
+    const assumed =
+      after && (unreadable || !analysis.blocks.every(fitsItsFiles))
+        ? await readAgainstAssumedFiles(
+            round,
+            start,
+            before,
+            [sequence.files, ...(isStale ? disks.toReversed() : [])],
+            unreadable,
+          )
+        : undefined;
+    if (unreadable && !assumed) sequence.unreadable ??= index + 1;
+    sequence.lostBlankLines ||= lost.some(changesOnlyBlankLines);
+
+    const add = (sum: TextFiles, blocks: number[]): TextFiles =>
+      assumed
+        ? carryOver((path) => textIn(assumed.before, path) ?? textIn(start, path), assumed.after, sum, start)
+        : carryOver((path) => textIn(context.files, path), meantBy(round, blocks), sum, start);
+    sequence.withSuperseded = add(sequence.withSuperseded, all);
+    sequence.files = add(sequence.files, standing);
+    const alone = analysis.readings[0] && all.length > 0 ? [{ ...before, ...analysis.readings[0] }] : [];
+    const meant = assumed ? [...alone, { ...assumed.before, ...assumed.after }] : alone;
+    sequence.steps.push({ meant, disk: after ? { ...before, ...after } : sequence.files });
   }
   return sequence;
 }
 
-/** Whether two trees differ by no more than line ends, a byte order mark, blank lines and empty files. */
-export function sameButForDrift(a: Tree, b: Tree, blobs: Blobs): boolean {
-  const lines = (tree: Tree, path: string): string =>
-    (tree[path] ? blobText(blobs, tree[path].blob) : "")
-      .replace(/^\ufeff/, "")
-      .split(/\r\n?|\n/)
-      .filter((line) => line.trim() !== "")
-      .join("\n");
-  return Object.keys(changesBetween(a, b)).every((path) => lines(a, path) === lines(b, path));
+/** Applies the change from `base` to `theirs` to the `sum`. In a conflict the change wins. */
+function carryOver(
+  base: (path: string) => string | undefined,
+  theirs: TextFiles,
+  sum: TextFiles,
+  start: TextFiles,
+): TextFiles {
+  const merged = Object.entries(theirs).map(([path, text]) => {
+    const was = base(path);
+    const ours = textIn(sum, path) ?? textIn(start, path);
+    return [path, was === undefined || ours === undefined || was === ours ? text : mergeText(was, ours, text)];
+  });
+  return { ...sum, ...Object.fromEntries(merged) };
 }
 
-/** Applies the change from `base` to `theirs` to `ours`, in which `theirs` wins a conflict. */
-export function carryOver(base: Tree, theirs: Tree, ours: Tree, blobs: Blobs): Tree {
-  const merged: Record<string, string> = {};
-  for (const [path, text] of Object.entries(treeText(changesBetween(base, theirs), blobs))) {
-    const was = base[path]?.blob;
-    const mine = ours[path]?.blob;
-    merged[path] = !was || !mine || was === mine ? text : mergeText(blobText(blobs, was), blobText(blobs, mine), text);
+/**
+ * A model may take its earlier edits for landed as it meant them, or for not landed at all. This reads a reply against
+ * each such set of files, and gives the first that it fits.
+ */
+async function readAgainstAssumedFiles(
+  { context }: JudgedRound,
+  start: TextFiles,
+  disk: TextFiles,
+  candidates: readonly TextFiles[],
+  unreadable: boolean,
+): Promise<Assumption | undefined> {
+  let loose: Assumption | undefined;
+  for (const before of candidates) {
+    const paths = Object.keys({ ...disk, ...before });
+    const texts = paths.map((path) => [path, textIn(before, path) ?? textIn(start, path) ?? ""] as const);
+    if (texts.every(([path, text]) => text === (textIn(context.files, path) ?? ""))) continue;
+    const shown = [...context.editable, ...context.readOnly, ...paths].flatMap((path) => {
+      const text = textIn(context.files, path);
+      return text === undefined ? [] : [[path, text] as const];
+    });
+    const { extracted, blocks } = await analyze({ ...context, files: Object.fromEntries([...shown, ...texts]) });
+    if (extracted && blocks.every(fitsItsFiles)) return { before, after: extracted };
+    if (extracted && unreadable) loose ??= { before, after: extracted };
   }
-  return withText(ours, merged, blobs);
+  return loose;
 }
 
-/** Refusing an edit to a read-only file is the harness's own doing, and loses nothing. */
-export function isRefused({ path, extracted }: ReadBlock, { context }: JudgedRound): boolean {
-  return path !== null && context.readOnly.includes(path) && !extracted;
+/** Whether nothing suggests that the block was written for another version of its file. */
+function fitsItsFiles({ match, causes }: ReadBlock): boolean {
+  return match !== "ambiguous" && !causes.some((cause) => QUOTES_OTHER_FILES.includes(cause));
 }
 
-function stillMeant(round: JudgedRound, at: number, later: SentBlock[]): boolean {
+function isStillMeant(round: JudgedRound, at: number, later: readonly SentBlock[]): boolean {
   const block = round.analysis.blocks[at];
-  if (!block || isRefused(block, round)) return false;
+  if (!block || isRefused(block, round.context)) return false;
   if (round.delivery.landed[at]) return true;
   // Damage stays in the file when the edit is sent again, unless the whole file is.
   const damaged = round.delivery.effect === "misapplied";
@@ -84,31 +148,22 @@ function stillMeant(round: JudgedRound, at: number, later: SentBlock[]): boolean
   return !later.some((other) => (!damaged || other.block.kind === "whole-file") && supersedes(other, { block, round }));
 }
 
-function isUnreadable({ analysis, delivery }: JudgedRound, at: number): boolean {
-  return !analysis.blocks[at]?.extracted && !delivery.landed[at];
+/** Aider can apply a draft, which is not extracted. What landed is then part of the sum all the same. */
+function meantBy({ analysis, delivery }: JudgedRound, blocks: readonly number[]): TextFiles {
+  return analysis.extractOnly(blocks.filter((at) => analysis.blocks[at]?.extracted || delivery.landed[at]));
+}
+
+function changesOnlyBlankLines(block: ReadBlock): boolean {
+  const codeOf = (text: string): string[] => linesOf(text).flatMap((line) => line.trim() || []);
+  return block.match !== null && !changesNothing(block) && sameLines(codeOf(block.search), codeOf(block.replace));
 }
 
 /** Where Aider has written markers into a file, a reply that quotes them has no one reading, and Aider's may be right. */
 function quotesMarkers({ context: { files, editable, earlier = [] }, delivery }: JudgedRound): boolean {
-  const isMarked = (text = ""): boolean => /^<{5,9} SEARCH/m.test(text);
   const [start] = earlier;
+  const hasMarker = (all: TextFiles, path: string): boolean => linesOf(textIn(all, path) ?? "").some(opensBlock);
   return (
     delivery.effect === "misapplied" &&
-    editable.some((path) => start && isMarked(files[path]) && !isMarked(start[path]))
+    editable.some((path) => start && hasMarker(files, path) && !hasMarker(start, path))
   );
-}
-
-function meantBy(round: JudgedRound, blocks: number[], blobs: Blobs): Tree {
-  const { analysis, delivery, before, after, extracted } = round;
-  if (extracted && blocks.length === analysis.blocks.length) return extracted;
-  // Aider can apply what extraction leaves alone. Then the bytes are the best reading there is.
-  if (blocks.some((at) => delivery.landed[at] && !analysis.blocks[at]?.extracted)) {
-    return carryOver(
-      before,
-      withText(before, analysis.extractOnly(blocks.filter((at) => !delivery.landed[at])), blobs),
-      after,
-      blobs,
-    );
-  }
-  return round.context.cutOff ? before : withText(before, analysis.extractOnly(blocks), blobs);
 }

@@ -1,6 +1,7 @@
 const KEYWORD =
   /^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|public|private|protected|static|abstract|final) )*(?:def|class|function\*?|func(?: \([^()]*\))?|fn|struct|interface|enum|trait|impl)\s+(\w+)/;
-const ARROW = /^\s*(?:export )?(?:const|let|var) (\w+)(?::[^=]+)? = (?:async )?(?:function\b|\(.*\)(?::[^=]+)? =>|\w+ =>)/;
+const ARROW =
+  /^\s*(?:export )?(?:const|let|var) (\w+)(?::[^=]+)? = (?:async )?(?:function\b|\(.*\)(?::[^=]+)? =>|\w+ =>)/;
 const METHOD = /^\s*(?:[\w<>[\]]+ )*(?!(?:if|for|while|switch|catch|function)\b)(#?\w+)\([^()]*\)[^;=()]{0,80}\{\s*$/;
 const MAX_LENGTH = 300;
 

@@ -2,7 +2,7 @@ import { createTwoFilesPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isSafePath } from "../../src/base/paths.js";
-import { analyzeReply } from "../../src/edit/analyze.js";
+import { analyzeReply } from "../../src/edit/read.js";
 import { judgeDelivery } from "../../src/edit/delivery.js";
 import { LIMITS, TooLargeError } from "../../src/edit/limits.js";
 import { EDIT_FORMATS } from "../../src/schema/vocabulary.js";

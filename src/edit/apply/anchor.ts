@@ -16,7 +16,12 @@ export interface Anchored {
  * function: taken literally, the body of `release` loses its header and becomes dead code in the new function.
  * `quotedLater` tells whether a later block of the reply expects to find a line.
  */
-export function keepAnchor(file: Lines, { start, end }: Span, fresh: Lines, quotedLater: (line: string) => boolean): Anchored | undefined {
+export function keepAnchor(
+  file: Lines,
+  { start, end }: Span,
+  fresh: Lines,
+  quotedLater: (line: string) => boolean,
+): Anchored | undefined {
   const old = file.slice(start, end);
   const added = trimBlank(fresh);
   const header = start + old.findLastIndex((line) => definedName(line) !== undefined);
@@ -41,7 +46,11 @@ export function keepAnchor(file: Lines, { start, end }: Span, fresh: Lines, quot
     while (/^\s*@/.test(file[top - 1] ?? "") || isComment(file[top - 1] ?? "")) top--;
     const gap = isBlank(fresh.at(-1) ?? "") ? [] : [""];
     const kept = fresh.filter((line) => !file.slice(top, header).includes(line) || /^\s*@/.test(line));
-    return { lines: splice(file, Math.min(top, start), top, [...kept, ...gap]), certain: losesCode || quotedLater(dropped), dropped };
+    return {
+      lines: splice(file, Math.min(top, start), top, [...kept, ...gap]),
+      certain: losesCode || quotedLater(dropped),
+      dropped,
+    };
   }
 
   // The same slip below a place: SEARCH is the end of a body, or a definition, and REPLACE only a new definition.

@@ -14,13 +14,21 @@ const MAX_COMPARISONS = 40_000;
  * keeps comes from the file, and one that it changes from REPLACE. So where the file has `a  b c`, SEARCH `a b'` and
  * REPLACE `a b' x` give `a  b x c`. It is `undefined` where what SEARCH got wrong leaves more than one way to do so.
  */
-export function carryChange(rows: readonly Row[], replace: Lines, file: Lines, indentMatters: boolean): Lines | undefined {
+export function carryChange(
+  rows: readonly Row[],
+  replace: Lines,
+  file: Lines,
+  indentMatters: boolean,
+): Lines | undefined {
   const { indent, flattened, misnested } = indenterFor(rows, replace, file);
   const changes = changesOf(rows, replace);
   if (!changes) return undefined;
   const parts: Lines[] = [];
   let done = 0;
-  for (const { start, end, from, to } of [...changes, { start: rows.length, end: rows.length, from: replace.length, to: replace.length }]) {
+  for (const { start, end, from, to } of [
+    ...changes,
+    { start: rows.length, end: rows.length, from: replace.length, to: replace.length },
+  ]) {
     for (const [offset, row] of rows.slice(done, start).entries()) {
       const line = replace[from - (start - done) + offset] ?? "";
       const moves = row.kind === "same" && !isBlank(line) && indentOf(row.quoted) !== indentOf(line);
@@ -30,10 +38,14 @@ export function carryChange(rows: readonly Row[], replace: Lines, file: Lines, i
     const old = rows.slice(start, end);
     const fresh = replace.slice(from, to);
     const pairs = pairUp(old, fresh);
-    if (flattened && indentMatters && fresh.some((line, at) => !isBlank(line) && pairs[at] === undefined)) return undefined;
+    if (flattened && indentMatters && fresh.some((line, at) => !isBlank(line) && pairs[at] === undefined))
+      return undefined;
     // A placeholder at the block's edge stands for text without end, so it cannot be deleted.
-    if (old.some(({ kind, real }, at) => kind === "elided" && real.length === 0 && old[at - 1]?.kind !== "elided")) return undefined;
-    const written = fresh.map((line, at) => rewriteLine(old[pairs[at] ?? -1], indent(line, start + (pairs[at] ?? -0.4))));
+    if (old.some(({ kind, real }, at) => kind === "elided" && real.length === 0 && old[at - 1]?.kind !== "elided"))
+      return undefined;
+    const written = fresh.map((line, at) =>
+      rewriteLine(old[pairs[at] ?? -1], indent(line, start + (pairs[at] ?? -0.4))),
+    );
     const lines = written.every((line) => line !== undefined) ? withSkipped(old, written, pairs) : undefined;
     if (!lines) return undefined;
     parts.push(lines);
@@ -61,7 +73,8 @@ function changesOf(rows: readonly Row[], replace: Lines): Difference[] | undefin
   // Lines that were reflowed together are kept or rewritten together.
   for (let start = 0, end = 1; start < rows.length; start = end++) {
     while (rows[end]?.kind === "reflowed" && rows[end]?.real.length === 0) end++;
-    if (kept.slice(start, end).some((found, at) => found < 0 || found !== (kept[start] ?? 0) + at)) kept.fill(-1, start, end);
+    if (kept.slice(start, end).some((found, at) => found < 0 || found !== (kept[start] ?? 0) + at))
+      kept.fill(-1, start, end);
   }
   return gapsIn(kept, replace.length);
 }
@@ -80,7 +93,9 @@ function keep({ kind, quoted, real }: Row, line: string, indented: string): Line
 
 /** For each new line, the quoted row that it rewrites, if there is one. The pairs are in order. */
 function pairUp(old: readonly Row[], fresh: Lines): (number | undefined)[] {
-  const quoted = old.flatMap((row, at) => (row.kind === "skipped" || isBlank(row.quoted) ? [] : { at, key: keyOf(row.quoted) }));
+  const quoted = old.flatMap((row, at) =>
+    row.kind === "skipped" || isBlank(row.quoted) ? [] : { at, key: keyOf(row.quoted) },
+  );
   const written = fresh.flatMap((line, at) => (isBlank(line) ? [] : { at, key: keyOf(line) }));
   const pairs: (number | undefined)[] = fresh.map(() => undefined);
   if (quoted.length === written.length) {
@@ -115,7 +130,9 @@ function repeatsMisquote(quoted: string, real: string, written: string): boolean
     const plain = line.replace(/\s(?:\/\/|#) .*|;$/g, "").replace(/['`]/g, '"');
     return tokensOf(plain).map(keyOf).filter(Boolean);
   };
-  return !isComment(real) && !sameLines(mergeLines(codeOf(quoted), codeOf(real), codeOf(written)).merged, codeOf(written));
+  return (
+    !isComment(real) && !sameLines(mergeLines(codeOf(quoted), codeOf(real), codeOf(written)).merged, codeOf(written))
+  );
 }
 
 function tokensOf(text: string): string[] {
@@ -132,7 +149,8 @@ function withSkipped(old: readonly Row[], written: Lines, pairs: readonly (numbe
     const before = quoted.findLast((index) => index < at);
     const after = quoted.find((index) => index > at);
     let slot: number | undefined;
-    if (before === undefined && after === undefined) slot = isCode && !written.every(isBlank) ? undefined : written.length;
+    if (before === undefined && after === undefined)
+      slot = isCode && !written.every(isBlank) ? undefined : written.length;
     else if (before === undefined || after === undefined) slot = before === undefined ? 0 : written.length;
     else if (pairs.includes(before) && pairs.indexOf(after) === pairs.indexOf(before) + 1) slot = pairs.indexOf(after);
     if (slot !== undefined) slots[slot]?.unshift(...row.real);

@@ -5,7 +5,16 @@ import type { Span } from "../types.js";
 import { mergeImports } from "./imports.js";
 import { reindent } from "./indentation.js";
 import { fillPlaceholders } from "./placeholders.js";
-import { flatten, isCallable, isDefinition, isElided, isSameStatement, keyOfPiece, type Piece, type Source } from "./source.js";
+import {
+  flatten,
+  isCallable,
+  isDefinition,
+  isElided,
+  isSameStatement,
+  keyOfPiece,
+  type Piece,
+  type Source,
+} from "./source.js";
 import { lackedBy } from "./wholeness.js";
 
 /** These lines of the file give way to those. */
@@ -22,7 +31,8 @@ interface Merge {
 /** The class that a piece belongs in, or `undefined` for the top level. */
 type Home = Piece | undefined;
 
-export const DEMONSTRATION = /^\s*(?:console\.\w+|print|assert|expect|describe|it|test|fmt\.Print\w*|System\.out\.\w+)\b/;
+export const DEMONSTRATION =
+  /^\s*(?:console\.\w+|print|assert|expect|describe|it|test|fmt\.Print\w*|System\.out\.\w+)\b/;
 const CLOSES_FILE = /^(?:module\.exports\b|export default \w+;?$|export \{|if __name__|main\(\)|#endif)/;
 
 /**
@@ -57,7 +67,8 @@ export function placeDefinitions(path: string, file: Source, listing: Source): L
 function homesOf(piece: Piece, { file, listing, language }: Merge): Home[] {
   if (!isDefinition(piece)) return [undefined];
   const takesSelf = piece.kind === "function" && /^\((?:&(?:mut)?)?(?:self|cls)\b/.test(piece.signature);
-  const isMember = listing.bareMembers || takesSelf || (language === "java" && piece.kind !== "class" && piece.kind !== "type");
+  const isMember =
+    listing.bareMembers || takesSelf || (language === "java" && piece.kind !== "class" && piece.kind !== "type");
   if (!isMember && file.pieces.some(({ id }) => id === piece.id)) return [undefined];
   const looksFree = !isCallable(piece) || /^(?:export |func |(?:async )?(?:function|def) )/.test(piece.lines[0] ?? "");
   const classes = flatten(file.pieces).filter(({ kind }) => kind === "class");
@@ -73,12 +84,20 @@ function mergeScope(home: Home, listed: readonly Piece[], merge: Merge): Splice[
   const { file, listing, language } = merge;
   const old = home?.members ?? file.pieces;
   if (home && home.lines.length < 2) return undefined;
-  const isPreamble = ({ kind, id, lines }: Piece): boolean => kind === "comment" || id === '"""' || /^["']use |^#!/.test(lines[0] ?? "");
+  const isPreamble = ({ kind, id, lines }: Piece): boolean =>
+    kind === "comment" || id === '"""' || /^["']use |^#!/.test(lines[0] ?? "");
   const top = old.findLast((_, at) => old.slice(0, at + 1).every(isPreamble))?.end ?? 0;
-  const splices = mergeImports(old, listed.filter(({ kind }) => kind === "import"), top, language === "go");
+  const splices = mergeImports(
+    old,
+    listed.filter(({ kind }) => kind === "import"),
+    top,
+    language === "go",
+  );
   // Of a definition that is listed twice, the last is meant.
   const distinct = new Map(listed.map((piece) => [piece.id ? piece.id + piece.signature : piece, piece]));
-  const pieces = [...distinct.values()].filter((piece) => isDefinition(piece) || (piece.kind === "statement" && !DEMONSTRATION.test(piece.lines[0] ?? "")));
+  const pieces = [...distinct.values()].filter(
+    (piece) => isDefinition(piece) || (piece.kind === "statement" && !DEMONSTRATION.test(piece.lines[0] ?? "")),
+  );
   const twins = pieces.map((piece) => twinsOf(piece, old, pieces));
   if (twins.some((found) => found.length > 1)) return undefined;
   const margin = home ? indentOf(old[0]?.lines[0] ?? `${indentOf(home.lines[0] ?? "")}    `) : "";
@@ -97,7 +116,9 @@ function mergeScope(home: Home, listed: readonly Piece[], merge: Merge): Splice[
     const words = wordsIn(piece.lines);
     const usesCode = [...old, ...pieces].some((other) => isCallable(other) && words.has(other.name));
     const isSetting = piece.kind === "variable" && !usesCode && !CLOSES_FILE.test(piece.lines[0] ?? "");
-    const closing = old.find((other) => (isSetting && isCallable(other)) || (!home && CLOSES_FILE.test(other.lines[0] ?? "")));
+    const closing = old.find(
+      (other) => (isSetting && isCallable(other)) || (!home && CLOSES_FILE.test(other.lines[0] ?? "")),
+    );
     const ahead = previous ? undefined : (twins.slice(index + 1).flat()[0] ?? closing);
     const at = ahead?.lead ?? (previous ?? old.at(-1))?.end ?? (home ? home.end - 1 : file.lines.length);
     splices.push({ start: at, end: at, lines: ahead ? [...lines, ...gap] : [...gap, ...lines] });
@@ -110,16 +131,25 @@ function twinsOf(piece: Piece, old: readonly Piece[], listed: readonly Piece[]):
   if (piece.kind === "statement") return old.filter((other) => isSameStatement(other, piece)).slice(0, 1);
   const named = old.filter(({ id }) => id === piece.id);
   const alike = named.filter(({ signature }) => signature === piece.signature);
-  const sharing = alike.filter(({ members }) => members.some(({ id }) => id && piece.members.some((member) => member.id === id)));
+  const sharing = alike.filter(({ members }) =>
+    members.some(({ id }) => id && piece.members.some((member) => member.id === id)),
+  );
   if (alike.length > 0) return sharing.length > 0 ? sharing : alike;
-  return named.filter(({ signature }) => !listed.some((other) => other.id === piece.id && other.signature === signature));
+  return named.filter(
+    ({ signature }) => !listed.some((other) => other.id === piece.id && other.signature === signature),
+  );
 }
 
 function replacePiece(old: Piece, piece: Piece, merge: Merge): Splice[] | undefined {
   const { file, listing, language } = merge;
   const start = piece.lead < piece.start ? old.lead : old.start;
   const upTo = (end: number): string[] => {
-    const lines = reindent(listing.lines.slice(piece.lead, end), indentOf(old.lines[0] ?? ""), listing.lines, file.lines);
+    const lines = reindent(
+      listing.lines.slice(piece.lead, end),
+      indentOf(old.lines[0] ?? ""),
+      listing.lines,
+      file.lines,
+    );
     const at = piece.start - piece.lead;
     const exported = /^export (?:default )?/.exec(old.lines[0] ?? "")?.[0];
     // `export` stands around a definition, so one that is listed without it stays exported.

@@ -1,4 +1,14 @@
-import { indentOf, isBlank, keyOf, type Lines, occurrences, shareOf, splice, substanceOf, trimBlank } from "../lines.js";
+import {
+  indentOf,
+  isBlank,
+  keyOf,
+  type Lines,
+  occurrences,
+  shareOf,
+  splice,
+  substanceOf,
+  trimBlank,
+} from "../lines.js";
 import { findPlaces, RANKS } from "../match/matchers.js";
 import { nearestPlaces } from "../match/nearest.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
@@ -27,7 +37,8 @@ export function placeFragment(old: Lines, listed: Lines, quoted: Lines | undefin
     return versions.filter(({ length }) => 2 * length >= end - start).map((lines) => splice(old, start, end, lines));
   }
   if (listed.some(isPlaceholder)) {
-    const reaches = (side: 0 | -1): boolean => [trimBlank(listed).at(side) ?? ""].some((line) => isPlaceholder(line) || line === trimBlank(old).at(side));
+    const reaches = (side: 0 | -1): boolean =>
+      [trimBlank(listed).at(side) ?? ""].some((line) => isPlaceholder(line) || line === trimBlank(old).at(side));
     const filled = reaches(0) && reaches(-1) && shareOf(inner, old) > 0 ? fillPlaceholders(old, listed) : undefined;
     if (filled?.placeholder) return filled.versions;
     if (inner.some(isPlaceholder)) return [];
@@ -36,7 +47,9 @@ export function placeFragment(old: Lines, listed: Lines, quoted: Lines | undefin
   const resembled = nearestPlaces({ search: code, replace: [] }, old).filter(({ rows }) =>
     [rows[0], rows.at(-1)].every((row) => row?.kind !== "invented"),
   );
-  const [place, ...others] = quoted ? findPlaces({ search: trimBlank(quoted), replace: [] }, old, RANKS.loose).places : resembled;
+  const [place, ...others] = quoted
+    ? findPlaces({ search: trimBlank(quoted), replace: [] }, old, RANKS.loose).places
+    : resembled;
   if (!place || others.length > 0) return [];
   const lines = fitted(place.start);
   const replaced = splice(old, place.start, place.end, lines);
@@ -47,6 +60,10 @@ export function placeFragment(old: Lines, listed: Lines, quoted: Lines | undefin
 /** Whether the listing only quotes a stretch of the text. Its comments are the model's own remarks. */
 export function isQuotation(text: Lines, listed: Lines): boolean {
   const codeOf = (lines: Lines): Lines =>
-    substanceOf(lines.filter((line) => !isPlaceholder(line) && !isComment(line)).map((line) => line.replace(/\s(?:#|\/\/) .*/, "")));
+    substanceOf(
+      lines
+        .filter((line) => !isPlaceholder(line) && !isComment(line))
+        .map((line) => line.replace(/\s(?:#|\/\/) .*/, "")),
+    );
   return occurrences(codeOf(text), codeOf(listed)).length > 0;
 }

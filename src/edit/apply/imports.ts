@@ -11,7 +11,10 @@ interface Imported {
 
 /** What an import statement binds, in JavaScript, Python, Rust, Go or Java. */
 export function importedBy(lines: Lines): Imported[] {
-  const text = lines.map((line) => line.replace(/\s(?:#|\/\/).*|;\s*$/, "")).join("\n").trim();
+  const text = lines
+    .map((line) => line.replace(/\s(?:#|\/\/).*|;\s*$/, ""))
+    .join("\n")
+    .trim();
   if (/^import\s*(?:\(|(?:\w+ )?"[^"]*"$)/.test(text) && !/\bfrom\b/.test(text)) {
     const entries = text.match(/(?:\b(?!import\b)\w+ )?"[^"]+"/g) ?? [];
     return entries.map((entry) => ({ module: "", entry, name: /^\w+|\w+(?="$)/.exec(entry)?.[0] ?? "" }));
@@ -31,7 +34,9 @@ export function importedBy(lines: Lines): Imported[] {
 
 /** Adds the listed imports that the file lacks, and binds no name twice. `top` is where they go in a file with none. */
 export function mergeImports(old: readonly Piece[], listed: readonly Piece[], top: number, isGo: boolean): Splice[] {
-  const imports = old.filter(({ kind }) => kind === "import").map((piece) => ({ piece, bound: importedBy(piece.lines) }));
+  const imports = old
+    .filter(({ kind }) => kind === "import")
+    .map((piece) => ({ piece, bound: importedBy(piece.lines) }));
   const keys = new Set(imports.map(({ piece }) => keyOfPiece(piece)));
   const known = new Set(imports.flatMap(({ bound }) => bound.map(({ module, entry }) => keyOf(`${module}:${entry}`))));
   const changed = new Map<Piece, Lines>();
@@ -39,14 +44,21 @@ export function mergeImports(old: readonly Piece[], listed: readonly Piece[], to
   for (const piece of listed) {
     const bound = importedBy(piece.lines);
     const fresh = bound.filter(({ module, entry }) => !known.has(keyOf(`${module}:${entry}`)));
-    if (keys.has(keyOfPiece(piece)) || /^package\s/.test(piece.lines[0] ?? "") || (bound.length > 0 && fresh.length === 0)) continue;
+    if (
+      keys.has(keyOfPiece(piece)) ||
+      /^package\s/.test(piece.lines[0] ?? "") ||
+      (bound.length > 0 && fresh.length === 0)
+    )
+      continue;
     keys.add(keyOfPiece(piece));
     const rebinds = ({ module, name }: Imported): boolean => module !== "" && bound.some((own) => own.name === name);
     const clashing = imports.filter((other) => other.bound.some(rebinds) && !changed.has(other.piece));
     const replaced = clashing.find((other) => other.bound.every(rebinds));
     for (const other of clashing) {
       const rest = other.bound.filter((own) => !rebinds(own)).map(({ entry }) => entry);
-      const shortened = other.piece.lines.join("\n").replace(/\{.*\}/s, (list) => `{ ${rest.filter((entry) => list.includes(entry)).join(", ")} }`);
+      const shortened = other.piece.lines
+        .join("\n")
+        .replace(/\{.*\}/s, (list) => `{ ${rest.filter((entry) => list.includes(entry)).join(", ")} }`);
       changed.set(other.piece, other === replaced ? piece.lines : rest.length === 0 ? [] : shortened.split("\n"));
     }
     if (!replaced) added.push(...(isGo ? fresh.map(({ entry }) => `import ${entry}`) : piece.lines));

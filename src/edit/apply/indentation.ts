@@ -26,7 +26,9 @@ const SAMPLE_LINES = 400;
  */
 export function indenterFor(rows: readonly Row[], replace: Lines, file: Lines): Indenter {
   const levels = rows.flatMap(({ kind, quoted, real: [real] }, row): Level[] =>
-    real === undefined || kind === "skipped" || kind === "elided" || isBlank(quoted) ? [] : [{ row, quoted: indentOf(quoted), real: indentOf(real) }],
+    real === undefined || kind === "skipped" || kind === "elided" || isBlank(quoted)
+      ? []
+      : [{ row, quoted: indentOf(quoted), real: indentOf(real) }],
   );
   const [first] = levels;
   const written = replace.filter((line) => !isBlank(line));
@@ -48,7 +50,9 @@ export function indenterFor(rows: readonly Row[], replace: Lines, file: Lines): 
     const alike = levels.filter(({ quoted }) => widthOf(quoted) === width);
     // A line that is off by itself says nothing about its neighbours.
     const trusted = alike.filter((level) => level.row === near || offsetOf(level) === usual);
-    const [model] = (trusted.length > 0 ? trusted : alike).sort((a, b) => Math.abs(a.row - near) - Math.abs(b.row - near));
+    const [model] = (trusted.length > 0 ? trusted : alike).sort(
+      (a, b) => Math.abs(a.row - near) - Math.abs(b.row - near),
+    );
     if (model) return model.real + line.trimStart();
     const real = Math.max(0, Math.round(width * scale + (usual ?? 0)));
     return (tabs ? "\t".repeat(Math.floor(real / TAB)) + " ".repeat(real % TAB) : " ".repeat(real)) + line.trimStart();
@@ -61,7 +65,8 @@ export function indenterFor(rows: readonly Row[], replace: Lines, file: Lines): 
 
 /** Moves a definition to a margin, and to the file's unit of indentation. Lines inside a long string stay as they are. */
 export function reindent(lines: Lines, margin: string, listing: Lines, file: Lines): string[] {
-  const unitOf = (all: Lines): string => (all.some((line) => line.startsWith("\t")) ? "\t" : " ".repeat(stepOf(all) ?? 0));
+  const unitOf = (all: Lines): string =>
+    all.some((line) => line.startsWith("\t")) ? "\t" : " ".repeat(stepOf(all) ?? 0);
   const own = indentOf(lines[0] ?? "");
   const from = unitOf(listing);
   const to = unitOf(file.slice(0, 5 * SAMPLE_LINES));
@@ -104,12 +109,16 @@ function isAlreadyRight(rows: readonly Row[], levels: readonly Level[], written:
   if (repeated("real") + repeated("quoted") > 0) return repeated("real") > 2 * repeated("quoted");
   const indents = new Set(written.map(indentOf));
   const isReal = (indent: string): boolean => levels.some(({ real }) => real === indent);
-  return off[0] === levels[0] || (off.some(({ real }) => indents.has(real)) && off.every(({ quoted }) => !indents.has(quoted) || isReal(quoted)));
+  return (
+    off[0] === levels[0] ||
+    (off.some(({ real }) => indents.has(real)) && off.every(({ quoted }) => !indents.has(quoted) || isReal(quoted)))
+  );
 }
 
 /** The block starts at a line's first character, and its other lines have their full indentation. */
 function lostOnlyFirstIndent({ quoted, real }: Level, [top = "", ...rest]: Lines): boolean {
-  if (quoted !== "" || indentOf(top) !== "" || rest.length === 0 || !rest.every((line) => line.startsWith(real))) return false;
+  if (quoted !== "" || indentOf(top) !== "" || rest.length === 0 || !rest.every((line) => line.startsWith(real)))
+    return false;
   return /[:{([]\s*$/.test(top) ? indentOf(rest[0] ?? "").length > real.length : indentOf(rest[0] ?? "") === real;
 }
 

@@ -20,14 +20,21 @@ const MAX_COMPARISONS = 200_000;
 export function fillPlaceholders(old: Lines, fresh: Lines): Filled {
   const known = new Set(old.map(keyOf));
   const isNew = (line: string): boolean => !known.has(keyOf(line));
-  if (!fresh.some((line) => (isPlaceholder(line) || mayBePlaceholder(line)) && isNew(line))) return { versions: [fresh] };
+  if (!fresh.some((line) => (isPlaceholder(line) || mayBePlaceholder(line)) && isNew(line)))
+    return { versions: [fresh] };
   // A comment with new code just below it may describe that code.
   const describes = (at: number): boolean => {
     const next = fresh[at + 1] ?? "";
-    return !/\.\.\.|…/.test(fresh[at] ?? "") && isRealCode(next) && isNew(next) && indentOf(next) === indentOf(fresh[at] ?? "");
+    return (
+      !/\.\.\.|…/.test(fresh[at] ?? "") &&
+      isRealCode(next) &&
+      isNew(next) &&
+      indentOf(next) === indentOf(fresh[at] ?? "")
+    );
   };
   const isSure = (line: string, at: number): boolean => isPlaceholder(line) && isNew(line) && !describes(at);
-  const isPossible = (line: string, at: number): boolean => isNew(line) && (isPlaceholder(line) || (mayBePlaceholder(line) && !describes(at)));
+  const isPossible = (line: string, at: number): boolean =>
+    isNew(line) && (isPlaceholder(line) || (mayBePlaceholder(line) && !describes(at)));
   const sure = expand(old, fresh, fresh.map(isSure));
   const placeholder = sure === fresh ? undefined : fresh.find(isSure);
   if (!sure) return { versions: [], placeholder };
@@ -45,7 +52,8 @@ function expand(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | u
   }));
   // Dots between lines that were neighbours, while code goes elsewhere, may stand for that code.
   const isAdrift = changes.some(
-    ({ hasMark, gone, start, end, from, to }) => hasMark && gone === 0 && start > 0 && end < old.length && /\.\.\./.test(fresh.slice(from, to).join()),
+    ({ hasMark, gone, start, end, from, to }) =>
+      hasMark && gone === 0 && start > 0 && end < old.length && /\.\.\./.test(fresh.slice(from, to).join()),
   );
   if (isAdrift && changes.some(({ hasMark, gone, added }) => !hasMark && gone > added + 1)) return undefined;
   const parts: Lines[] = [];
@@ -89,7 +97,12 @@ function changesAround(old: Lines, fresh: Lines, marked: readonly boolean[]): Di
     const end = to < after.length ? before.indexOf(after[to] ?? "") : before.length;
     if (end < start) continue;
     for (const found of differences(before.slice(start, end), after.slice(from, to))) {
-      changes.push({ start: start + found.start, end: start + found.end, from: from + found.from, to: from + found.to });
+      changes.push({
+        start: start + found.start,
+        end: start + found.end,
+        from: from + found.from,
+        to: from + found.to,
+      });
     }
     start = end + 1;
     from = to + 1;
@@ -114,7 +127,8 @@ function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | 
   const scores = kept.map((line) => likeness(line, fresh[inner] ?? ""));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const at = scores.indexOf(best);
-  if (best < THRESHOLDS.rewrittenLine || scores.some((score, index) => index !== at && score > best - 0.1)) return undefined;
+  if (best < THRESHOLDS.rewrittenLine || scores.some((score, index) => index !== at && score > best - 0.1))
+    return undefined;
   const rest = fillOne(kept.slice(at), fresh.slice(inner, last + 1), marked.slice(inner, last + 1));
   return rest && join(head, [...kept.slice(0, at), ...rest], tail);
 }
@@ -125,7 +139,9 @@ function rewrittenCount(old: Lines, written: Lines): number | undefined {
   for (const line of written.filter((each) => !isBlank(each))) {
     const next = old.findIndex((each, at) => at >= count && !isBlank(each) && isComment(each) === isComment(line));
     const score = next < 0 ? 0 : likeness(old[next] ?? "", line);
-    const rewritesLater = old.slice(count).some((each) => /\w/.test(each) && likeness(each, line) >= THRESHOLDS.rewrittenLine);
+    const rewritesLater = old
+      .slice(count)
+      .some((each) => /\w/.test(each) && likeness(each, line) >= THRESHOLDS.rewrittenLine);
     if (score >= THRESHOLDS.rewrittenLine && !old.slice(count, next).some(isRealCode)) count = next + 1;
     else if (!isComment(line) && (score >= THRESHOLDS.unrelatedLine || rewritesLater)) return undefined;
   }

@@ -93,7 +93,11 @@ export function isElided({ kind, lines }: Piece): boolean {
 
 export function isSameStatement(a: Piece, b: Piece): boolean {
   if (a.kind !== b.kind || a.id !== b.id) return false;
-  return a.id !== "" || keyOfPiece(a) === keyOfPiece(b) || (a.lines.length > 1 && keyOf(a.lines[0] ?? "") === keyOf(b.lines[0] ?? ""));
+  return (
+    a.id !== "" ||
+    keyOfPiece(a) === keyOfPiece(b) ||
+    (a.lines.length > 1 && keyOf(a.lines[0] ?? "") === keyOf(b.lines[0] ?? ""))
+  );
 }
 
 function piecesOf(items: readonly Item[], lines: Lines, starts: number[], owner: string): Piece[] {
@@ -109,7 +113,8 @@ function piecesOf(items: readonly Item[], lines: Lines, starts: number[], owner:
     }
     const own = lines.slice(start, end);
     const kind = kindOf(item, own);
-    const isFileHeader = last?.lead === 0 && (kind === "import" || /^#!|copyright|licen[cs]e/im.test(last.lines.join("\n")));
+    const isFileHeader =
+      last?.lead === 0 && (kind === "import" || /^#!|copyright|licen[cs]e/im.test(last.lines.join("\n")));
     const comment = last?.kind === "comment" && last.end >= start && !isFileHeader ? pieces.pop() : undefined;
     pieces.push({
       ...item,
@@ -133,7 +138,8 @@ function kindOf({ kind }: Item, [first = "", ...rest]: Lines): Piece["kind"] {
 
 function idOf({ kind, name, signature }: Item, lines: Lines): string {
   const head = lines.slice(0, 3).join("\n").slice(0, 300);
-  if (kind === "statement") return /^\s*r?(""")|^(if __name__)|^(export \{)[^}]*(?:\};?)?\s*$/.exec(head)?.slice(1).join("") ?? "";
+  if (kind === "statement")
+    return /^\s*r?(""")|^(if __name__)|^(export \{)[^}]*(?:\};?)?\s*$/.exec(head)?.slice(1).join("") ?? "";
   if (signature.startsWith("impl_item")) return `${name} (${signature})`;
   const role = /^\s*(?:(?:static|public|private|protected) )*([gs]et) [\w#]+\(|^\s*@\w+\.(setter|deleter)/.exec(head);
   return role ? `${name} (${role[1] ?? role[2]})` : signature.endsWith(";") ? `${name} (declared)` : name;

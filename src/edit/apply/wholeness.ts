@@ -22,19 +22,31 @@ export function extentOf(file: Source, listing: Source, wholeAsked: boolean): Ex
   const repeats = (piece: Piece): boolean => keys.has(keyOfPiece(piece));
   const bound = [...after.map(({ name }) => name), ...importsOf(listing).flatMap(namesBoundBy)];
   const used = wordsIn(codeOf(listing.pieces.filter(({ kind }) => kind !== "import")));
-  const isNeeded = (name: string): boolean => (used.has(name) && !bound.includes(name)) || name === "exports" || name === "default";
+  const isNeeded = (name: string): boolean =>
+    (used.has(name) && !bound.includes(name)) || name === "exports" || name === "default";
   const lacksImport = importsOf(file).some((piece) => {
     const names = namesBoundBy(piece);
     return !repeats(piece) && (names.length === 0 ? importsOf(listing).length === 0 : names.some(isNeeded));
   });
-  const lackedStatements = file.pieces.filter((piece) => piece.kind === "statement" && !listing.pieces.some((other) => isSameStatement(piece, other)));
+  const lackedStatements = file.pieces.filter(
+    (piece) => piece.kind === "statement" && !listing.pieces.some((other) => isSameStatement(piece, other)),
+  );
   const lacksExports = lackedStatements.some(({ id }) => id === "export {");
   const present = before.filter((piece) => !lacked.some(({ start }) => start === piece.start));
-  const repeatsCode = present.some((piece) => piece.kind !== "variable" && !CONSTRUCTOR.test(piece.name) && repeats(piece));
+  const repeatsCode = present.some(
+    (piece) => piece.kind !== "variable" && !CONSTRUCTOR.test(piece.name) && repeats(piece),
+  );
   const repeatsTop = file.pieces.some((piece) => (piece.kind === "import" || piece.id === '"""') && repeats(piece));
 
-  const elides = flatten(listing.pieces).some((piece) => isElided(piece) && !flatten(file.pieces).some((own) => keyOfPiece(own) === keyOfPiece(piece)));
-  if (listing.bareMembers || after.length === 0 || (elides && (lacked.length > 0 || lacksImport || lackedStatements.length > 0))) return "part";
+  const elides = flatten(listing.pieces).some(
+    (piece) => isElided(piece) && !flatten(file.pieces).some((own) => keyOfPiece(own) === keyOfPiece(piece)),
+  );
+  if (
+    listing.bareMembers ||
+    after.length === 0 ||
+    (elides && (lacked.length > 0 || lacksImport || lackedStatements.length > 0))
+  )
+    return "part";
   const calledByPresent = wordsIn(codeOf(present));
   const added = after.filter(({ id }) => !before.some((piece) => piece.id === id)).slice(0, 20);
   const isRetired = (piece: Piece): boolean =>

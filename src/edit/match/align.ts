@@ -19,7 +19,13 @@ const COMMENT = /^(?:\/\/|#|\/?\*)/;
  * is an edit distance over lines, in a band: each key of SEARCH is paired or invented, and keys of the file may be
  * skipped. `a c'` against `a b c` pairs a, skips b, and pairs c as a misquotation.
  */
-export function align(search: Lines, file: Lines, offset: number, slack: number, taken?: ReadonlySet<number>): Alignment {
+export function align(
+  search: Lines,
+  file: Lines,
+  offset: number,
+  slack: number,
+  taken?: ReadonlySet<number>,
+): Alignment {
   const width = 2 * slack + 1;
   // A cell is the least cost of the keys so far, with the next key of the file at `offset + row + column - slack`.
   let costs = new Float64Array(width);
@@ -58,7 +64,8 @@ export function align(search: Lines, file: Lines, offset: number, slack: number,
 function pairCost(key: string, other: string | undefined): number {
   if (key === other) return 0;
   if (other === undefined) return NEVER;
-  const comparable = Math.min(key.length, other.length) >= THRESHOLDS.misquotedLine * Math.max(key.length, other.length);
+  const comparable =
+    Math.min(key.length, other.length) >= THRESHOLDS.misquotedLine * Math.max(key.length, other.length);
   const score = comparable ? similarity(key, other) : 0;
   if (score >= THRESHOLDS.misquotedLine) return COSTS.misquote + 1 - score;
   return COMMENT.test(key) && COMMENT.test(other) ? COSTS.rewordComment : NEVER;

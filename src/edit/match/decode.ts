@@ -27,14 +27,23 @@ const DECODERS: Decoder[] = [
   prefixed("diff marks", /^[-+] /, /^[-+ ] ?/),
   prefixed("diff marks", /^[-+]/, /^[-+]/),
   prefixed("a quotation mark or a bar", /^[>│|]/, /^(?:> ?|[│|])/),
-  escaped("as in HTML", /&(?:lt|gt|amp|quot|#\d+);/, unescapeHtml, (search) => (/&[lg]t;/.test(search) ? /[<>]/ : undefined)),
-  escaped("as code points", /\\u(?!00[0-7])[\da-f]{4}/i, (line) => line.replace(/\\u(?!00[0-7])[\da-f]{4}/gi, unescapeString)),
+  escaped("as in HTML", /&(?:lt|gt|amp|quot|#\d+);/, unescapeHtml, (search) =>
+    /&[lg]t;/.test(search) ? /[<>]/ : undefined,
+  ),
+  escaped("as code points", /\\u(?!00[0-7])[\da-f]{4}/i, (line) =>
+    line.replace(/\\u(?!00[0-7])[\da-f]{4}/gi, unescapeString),
+  ),
   ...['"', "'", "`"].map((quote) =>
     escaped("with backslashes before quotes", new RegExp(`\\\\${quote}`), (line) =>
       line.replaceAll(`\\${quote}`, "").includes(quote) ? line : line.replaceAll(`\\${quote}`, quote),
     ),
   ),
-  escaped("by doubling backslashes", /\\\\/, (line) => line.replaceAll("\\\\", "\\"), () => /(?<!\\)(?:\\\\)*\\[^\\"'`]/),
+  escaped(
+    "by doubling backslashes",
+    /\\\\/,
+    (line) => line.replaceAll("\\\\", "\\"),
+    () => /(?<!\\)(?:\\\\)*\\[^\\"'`]/,
+  ),
   escaped("as in a string literal", /\\[nt]/, unescapeString),
   escaped("as in Markdown", /\\[_*[\]#<>|~$]/, (line) => line.replace(/\\([_*[\]#<>|~$])/g, "$1")),
 ];
@@ -48,18 +57,24 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
   const evidence: Evidence[] = [];
   for (const note of new Set(DECODERS.map((decoder) => decoder.note))) {
     const { search, replace } = rewrite;
-    const options = DECODERS.filter((decoder) => decoder.note === note && [...search, ...replace].some((line) => decoder.sign.test(line)))
+    const options = DECODERS.filter(
+      (decoder) => decoder.note === note && [...search, ...replace].some((line) => decoder.sign.test(line)),
+    )
       .map((decoder) => ({ decoder, search: decoder.decode(search, search) }))
       .filter((option) => !sameLines(option.search, search));
     if (options.length === 0) continue;
     const keys = new Set(keyed(file).keys);
     const exact = new Set(file);
-    const fitOf = (lines: Lines): number => lines.reduce((sum, line) => sum + Number(keys.has(keyOf(line))) + Number(exact.has(line)) / 100, 0);
+    const fitOf = (lines: Lines): number =>
+      lines.reduce((sum, line) => sum + Number(keys.has(keyOf(line))) + Number(exact.has(line)) / 100, 0);
     const [best] = options.sort((a, b) => fitOf(b.search) - fitOf(a.search));
     if (!best) continue;
     const gain = fitOf(best.search) - fitOf(search);
     if (gain < 0 || (gain === 0 && file.some((line) => best.decoder.sign.test(line)))) continue;
-    const row = Math.max(0, search.findIndex((line, at) => line !== best.search[at]));
+    const row = Math.max(
+      0,
+      search.findIndex((line, at) => line !== best.search[at]),
+    );
     const real = best.search[row] ?? "";
     const line = file.findIndex((each) => keyOf(each) === keyOf(real));
     const { cause } = best.decoder;
@@ -90,7 +105,10 @@ export function decodeNewCode(written: Lines, old: Lines, file: Lines): { lines:
     undo("line-prefixes", "The new lines start with diff marks.", unmarked, /^[-+]/);
   }
   const hasEscapedOperator = (line: string): boolean => /^[^"'`#/]* (?:&[lg]t;=?|[-=]&gt;|&amp;&amp;) /.test(line);
-  if (!lines.some((line) => /[<>]/.test(line)) && added.some((line) => hasEscapedOperator(line) || quoted.has(unescapeHtml(line)))) {
+  if (
+    !lines.some((line) => /[<>]/.test(line)) &&
+    added.some((line) => hasEscapedOperator(line) || quoted.has(unescapeHtml(line)))
+  ) {
     undo("escaping", "The new code is escaped as in HTML.", lines.map(unescapeHtml), /&(?:lt|gt|amp);|<\//);
   }
   return { lines, evidence };
@@ -99,12 +117,19 @@ export function decodeNewCode(written: Lines, old: Lines, file: Lines): { lines:
 /** Each half drops the lines that are marked as belonging to the other. */
 function prefixed(what: string, sign: RegExp, prefix: RegExp): Decoder {
   const decode = (lines: Lines, search: Lines): Lines =>
-    lines.filter((line) => !(prefix.test(line) && line.startsWith(lines === search ? "+" : "-"))).map((line) => line.replace(prefix, ""));
+    lines
+      .filter((line) => !(prefix.test(line) && line.startsWith(lines === search ? "+" : "-")))
+      .map((line) => line.replace(prefix, ""));
   return { cause: "line-prefixes", note: `The lines start with ${what}.`, sign, decode };
 }
 
 /** A half that has `bare` what the escaping would have hidden was not escaped, and stays as it is. */
-function escaped(how: string, sign: RegExp, undo: (line: string) => string, bare?: (search: string) => RegExp | undefined): Decoder {
+function escaped(
+  how: string,
+  sign: RegExp,
+  undo: (line: string) => string,
+  bare?: (search: string) => RegExp | undefined,
+): Decoder {
   const decode = (lines: Lines, search: Lines): Lines =>
     bare?.(search.join("\n"))?.test(lines.join("\n")) ? lines : lines.flatMap((line) => undo(line).split("\n"));
   return { cause: "escaping", note: `The text is escaped ${how}.`, sign, decode };

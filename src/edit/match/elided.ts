@@ -12,7 +12,9 @@ export function matchElided(rewrite: Rewrite, file: Lines): Place[] {
   const marks = search.flatMap((line, at) => (isPlaceholder(line) ? [at] : []));
   if (marks.length === 0 || marks.length > MAX_PLACEHOLDERS) return [];
   const [head, ...rest] = [-1, ...marks]
-    .map((after, index) => keyed(search.map((line, at) => (at > after && at < (marks[index] ?? search.length) ? line : ""))))
+    .map((after, index) =>
+      keyed(search.map((line, at) => (at > after && at < (marks[index] ?? search.length) ? line : ""))),
+    )
     .filter(({ keys }) => keys.length > 0)
     .map((stretch) => ({ stretch, found: occurrences(keyed(file).keys, stretch.keys) }));
   if (!head || head.found.length > MAX_STARTS) return [];
@@ -42,7 +44,8 @@ function extend(links: Link[], stretch: Keyed, found: number[], search: Lines, f
   const floor = width(search[from]) > quoted ? real + 1 : real;
   const blockEnd = file.findIndex((line, at) => at >= last.end && !isBlank(line) && width(line) < floor);
   const staysInside = (at: number): boolean =>
-    (blockEnd < 0 || at <= blockEnd) && Math.sign(width(file[at]) - real) === Math.sign(width(search[resumes]) - quoted);
+    (blockEnd < 0 || at <= blockEnd) &&
+    Math.sign(width(file[at]) - real) === Math.sign(width(search[resumes]) - quoted);
   const later = found.filter((first) => lineOf(first) >= last.end);
   return later
     .filter((first) => later.length === 1 || staysInside(lineOf(first)))

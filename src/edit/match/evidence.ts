@@ -33,7 +33,8 @@ export function causesOfRow({ kind, quoted, real: [real] }: Row): Cause[] {
   if (kind === "reflowed") return [...causes, "reflowed"];
   if (tailOf(real) !== tailOf(quoted)) causes.push("trailing-space");
   const unusual = [real, quoted].map((line) => line.replace(/[\t -~]+/g, ""));
-  if (unusual[0] !== unusual[1] && (kind === "same" || keyOf(unusual.join("")) !== unusual.join(""))) causes.push("unicode");
+  if (unusual[0] !== unusual[1] && (kind === "same" || keyOf(unusual.join("")) !== unusual.join("")))
+    causes.push("unicode");
   if (kind === "near") causes.push("near-miss");
   else if (foldCharacters(real).trim() !== foldCharacters(quoted).trim()) causes.push("reflowed");
   return causes;
@@ -43,7 +44,14 @@ export function causesOfRow({ kind, quoted, real: [real] }: Row): Cause[] {
 export function contrast(cause: Cause, note: string, line: number, real: string, quoted: string): Evidence {
   const [inFile, inSearch, column] = differenceFor(cause, real, quoted);
   const file = { text: real, characters: nameAll(inFile) };
-  return { cause, note, line: line + 1, column: column + 1, file, search: { text: quoted, characters: nameAll(inSearch) } };
+  return {
+    cause,
+    note,
+    line: line + 1,
+    column: column + 1,
+    file,
+    search: { text: quoted, characters: nameAll(inSearch) },
+  };
 }
 
 function describe({ kind, quoted, real, at }: Row, cause: Cause): Evidence {
@@ -66,7 +74,8 @@ function differenceFor(cause: Cause, real: string, quoted: string): [string, str
   const column = indentOf(real).length + shared;
   if (cause !== "unicode" || a.length !== b.length) return [a, b, column];
   // Between two look-alikes, such as a pair of quotes, the text is the same.
-  const only = (text: string, other: string): string => text.replace(/./gs, (char, at) => (char === other[at] ? "" : char));
+  const only = (text: string, other: string): string =>
+    text.replace(/./gs, (char, at) => (char === other[at] ? "" : char));
   return [only(a, b), only(b, a), column];
 }
 

@@ -32,7 +32,12 @@ export function matchReflowed(rewrite: Rewrite, file: Lines): Place[] {
       if (starts[after] !== end || after === theirs) continue;
       const isSame = next - mine === 1 && after - theirs === 1 && search.keys[mine] === keys[theirs];
       const lines = { from: search.at[mine] ?? 0, to: (search.at[next - 1] ?? 0) + 1 };
-      links.push({ kind: isSame ? "same" : "reflowed", ...lines, start: at[theirs] ?? 0, end: (at[after - 1] ?? 0) + 1 });
+      links.push({
+        kind: isSame ? "same" : "reflowed",
+        ...lines,
+        start: at[theirs] ?? 0,
+        end: (at[after - 1] ?? 0) + 1,
+      });
       mine = next;
       theirs = after;
     }
@@ -52,13 +57,15 @@ export function matchInsideLines(rewrite: Rewrite, file: Lines): Place[] {
   return offsetsOf(text, keys.join("")).flatMap((offset) => {
     const first = lineAt(starts, offset);
     const last = lineAt(starts, offset + text.length - 1);
-    if (last - first + 1 !== wanted.length || wanted.slice(1, -1).some((key, row) => key !== keys[first + row + 1])) return [];
+    if (last - first + 1 !== wanted.length || wanted.slice(1, -1).some((key, row) => key !== keys[first + row + 1]))
+      return [];
     const top = file[at[first] ?? 0] ?? "";
     const bottom = file[at[last] ?? 0] ?? "";
     const from = top.length - top.slice(cutAt(top, offset - (starts[first] ?? 0))).trimStart().length;
     const to = cutAt(bottom, offset + text.length - (starts[last] ?? 0));
     // `count` is not found in `account`.
-    if ([top.slice(from - 1, from + 1), bottom.slice(to - 1, to + 1)].some((pair) => /^[\w$]{2}$/.test(pair))) return [];
+    if ([top.slice(from - 1, from + 1), bottom.slice(to - 1, to + 1)].some((pair) => /^[\w$]{2}$/.test(pair)))
+      return [];
     const before = top.slice(0, from);
     if (isComment(before) && !isComment(search[0] ?? "") && rewrite.replace.length > search.length) return [];
     const widened = widen({ search, replace: rewrite.replace }, before, bottom.slice(to));
@@ -108,7 +115,9 @@ function widen(rewrite: Rewrite, before: string, after: string): Rewrite {
   // Where SEARCH nearly has a whole line, the rest of it goes with that line's new version, not with the block's edge.
   const nearlyWhole = search.length > 1 || isBlank(before) || isBlank(after);
   const versionOf = (line: string): number | undefined => {
-    const scores = replace.map((text) => (openBrackets([text]) === openBrackets([line]) ? similarity(keyOf(text), keyOf(line)) : 0));
+    const scores = replace.map((text) =>
+      openBrackets([text]) === openBrackets([line]) ? similarity(keyOf(text), keyOf(line)) : 0,
+    );
     const best = scores.reduce((most, score) => Math.max(most, score), 0);
     return nearlyWhole && best >= THRESHOLDS.rewrittenLine ? scores.indexOf(best) : undefined;
   };

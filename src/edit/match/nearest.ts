@@ -35,8 +35,12 @@ export function nearestPlaces(rewrite: Rewrite, file: Lines): Place[] {
   };
   const lead = search.keys.length === 1 ? THRESHOLDS.clearLeadOfOneLine : THRESHOLDS.clearLead;
   const rivals = aligned
-    .map((one, index) => (one.pairs.some(([, line]) => taken.has(line)) ? align(search.keys, keys, offsets[index] ?? 0, slack, taken) : one))
-    .filter((rival) => rival.pairs.length > 0 && rival.cost < best.cost + lead && slipsIn(rival) < 2 * slipsIn(best) + 2);
+    .map((one, index) =>
+      one.pairs.some(([, line]) => taken.has(line)) ? align(search.keys, keys, offsets[index] ?? 0, slack, taken) : one,
+    )
+    .filter(
+      (rival) => rival.pairs.length > 0 && rival.cost < best.cost + lead && slipsIn(rival) < 2 * slipsIn(best) + 2,
+    );
   return [best, ...rivals].map(({ pairs }) => {
     const links = pairs.map(([mine, theirs]): Link => {
       const from = search.at[mine] ?? 0;
@@ -57,7 +61,8 @@ function likelyOffsets(search: Lines, file: Lines, slack: number): number[] {
     votes[at - row + search.length] = (votes[at - row + search.length] ?? 0) + weight;
   };
   const voters = rows.filter(({ found }) => found.length > 0).sort((a, b) => a.found.length - b.found.length);
-  for (const { row, found } of voters.slice(0, MAX_VOTERS)) for (const at of found) vote(at, row, 0.2 + 1 / found.length);
+  for (const { row, found } of voters.slice(0, MAX_VOTERS))
+    for (const at of found) vote(at, row, 0.2 + 1 / found.length);
   // Without one telling line, the longest misquoted ones vote for every line that they resemble.
   const hasTellingLine = voters.some(({ key, found }) => found.length === 1 && key.length >= 12);
   const misquoted = rows.filter(({ found }) => found.length === 0).sort((a, b) => b.key.length - a.key.length);
@@ -87,7 +92,8 @@ function isQuotation(all: readonly Row[]): boolean {
   const exact = rows.filter(isExactCode).length;
   const isSlip = ({ kind, quoted, real: [real = ""] }: Row): boolean => {
     const length = Math.max(keyOf(quoted).length, keyOf(real).length);
-    const allowed = exact > 0 ? Math.max(2, length * THRESHOLDS.slipsBesideExactLine) : Math.min(3, length * THRESHOLDS.slipsAlone);
+    const allowed =
+      exact > 0 ? Math.max(2, length * THRESHOLDS.slipsBesideExactLine) : Math.min(3, length * THRESHOLDS.slipsAlone);
     return kind === "near" && slipsBetween(keyOf(quoted), keyOf(real)) <= Math.min(THRESHOLDS.mostSlips, allowed);
   };
   const slips = rows.filter(isSlip).length;

@@ -18,14 +18,22 @@ export function parseCall(scan: Scan, at: number): Parsed | undefined {
   const path = fields.find(isPath)?.value?.trim();
   const last = fields.at(-1);
   if (path && last?.value === undefined && last?.role !== "other") {
-    return { edits: [plainEdit("unread", "other", linesOf(text), { text: path, source: "line" })], next: scan.lines.length };
+    return {
+      edits: [plainEdit("unread", "other", linesOf(text), { text: path, source: "line" })],
+      next: scan.lines.length,
+    };
   }
   const everywhere = /replace_?all\W+true/i.test(text.slice(0, length + 100));
   const calls = callsIn(fields.filter((field) => field.role !== "path" || isPath(field)));
   const edits = calls.flatMap((call) => {
     const name: FileName | undefined = call.path ? { text: call.path.trim(), source: "line" } : undefined;
     return editsOf(call, name, scan).map(
-      (edit): Edit => ({ ...edit, syntax: "other", name: edit.name ?? scan.label(), hint: { ...edit.hint, everywhere } }),
+      (edit): Edit => ({
+        ...edit,
+        syntax: "other",
+        name: edit.name ?? scan.label(),
+        hint: { ...edit.hint, everywhere },
+      }),
     );
   });
   return edits.length > 0 ? { edits, next } : undefined;
@@ -53,8 +61,11 @@ function editsOf(call: Call, name: FileName | undefined, scan: Scan): Edit[] {
   }
   // A field may wrap blocks, a diff or another call. The text of a file starts with none of these.
   const isText = name !== undefined && fresh !== undefined && !/^\s*(?:```\w*\n)?(?:<{5}|-{3}|@@|\*{3} )/.test(fresh);
-  const wrapped = isText ? [] : scan.parse(fresh ?? call.other ?? "").filter((edit) => edit.kind !== "listing" || edit.name);
-  if (wrapped.length > 0) return wrapped.map((edit) => ({ ...edit, name: edit.name?.source === "line" ? edit.name : name }));
+  const wrapped = isText
+    ? []
+    : scan.parse(fresh ?? call.other ?? "").filter((edit) => edit.kind !== "listing" || edit.name);
+  if (wrapped.length > 0)
+    return wrapped.map((edit) => ({ ...edit, name: edit.name?.source === "line" ? edit.name : name }));
   if (!name) return [];
   if (fresh !== undefined) return [plainEdit("listing", "other", unfence(linesOf(fresh)), name)];
   const leftOver = call.old ?? call.other;

@@ -20,7 +20,9 @@ export function parseFenced(scan: Scan, at: number): Parsed | undefined {
   const prose = isBlank(fence.before) ? undefined : fence.before;
   const name = fence.name ?? (prose ? nameOnLine(prose, isKnown) : scan.label());
   const wrapsBlocks = { edits: [], next: at + 1, wraps: fence, prose };
-  const first = [1, 2, 3].find((offset) => !isBlank(lines[at + offset] ?? "") && !nameOnLine(lines[at + offset] ?? "", isKnown));
+  const first = [1, 2, 3].find(
+    (offset) => !isBlank(lines[at + offset] ?? "") && !nameOnLine(lines[at + offset] ?? "", isKnown),
+  );
   if (first !== undefined && startsBlock(scan, at + first)) return wrapsBlocks;
 
   const document = DOCUMENT.test(name?.text ?? fence.language);
@@ -64,7 +66,8 @@ function wrappedEdits(scan: Scan, content: Lines, { language }: Fence, name: Fil
   const isTheFile = name !== undefined && (language === "" || name.text.endsWith(language) || DOCUMENT.test(name.text));
   if (isTheFile || (!isCall && !WRAPPING_LANGUAGE.test(language))) return [];
   const edits = scan.parse(text);
-  const isWrapped = ({ syntax, name }: Edit): boolean => syntax === "other" || (syntax === "fence" && name !== undefined);
+  const isWrapped = ({ syntax, name }: Edit): boolean =>
+    syntax === "other" || (syntax === "fence" && name !== undefined);
   const opensAsCode = edits[0]?.syntax === "bare";
   return edits.some(isWrapped) && !opensAsCode ? edits : [];
 }
@@ -79,7 +82,10 @@ function filesIn(content: Lines, label: FileName | undefined, { isKnown }: Scan)
   };
   const top = content.findIndex((line) => !isBlank(line));
   const first = nameOn(content[top] ?? "");
-  if (label) return [{ name: label, lines: first?.source === "line" && first.text === label.text ? content.slice(top + 1) : content }];
+  if (label)
+    return [
+      { name: label, lines: first?.source === "line" && first.text === label.text ? content.slice(top + 1) : content },
+    ];
   if (!first) return [{ lines: content }];
   const starts = content.flatMap((line, at) => {
     const name = at === top || isBlank(content[at - 1] ?? "") ? nameOn(line) : undefined;

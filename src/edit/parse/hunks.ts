@@ -12,7 +12,8 @@ export function parseDiff(scan: Scan, at: number): Parsed | undefined {
   const belongs = (line = ""): boolean => /^[-+ @\\]/.test(line) || FRAME.test(line) || PATCH_ACTION.test(line);
   // After a blank line, "- Text" is more likely an item of a list than a removed line.
   const goesOn = (index: number): boolean =>
-    belongs(lines[index]) || (lines[index] === "" && belongs(lines[index + 1]) && !/^- [A-Z*`]/.test(lines[index + 1] ?? ""));
+    belongs(lines[index]) ||
+    (lines[index] === "" && belongs(lines[index + 1]) && !/^- [A-Z*`]/.test(lines[index + 1] ?? ""));
   let next = lines[at]?.startsWith("***") ? lines.indexOf("*** End Patch", at) + 1 : 0;
   if (next === 0) for (next = at + 1; goesOn(next); ) next++;
   const edits = readHunks(lines.slice(at, next), scan.label());

@@ -45,7 +45,8 @@ export function readBlock(scan: Scan, at: number, label: FileName | undefined): 
   const faults: Evidence[] = [];
   const damaged = (note: string): number => faults.push({ cause: "markers", note });
   const headerLines = lines.slice(at + 1, at + 4).findIndex((line) => !PLACE_HEADER.test(line));
-  const top = at + Math.max(0, headerLines) + (headerLines > 0 && /^-{3,}$/.test(lines[at + headerLines + 1] ?? "") ? 1 : 0);
+  const top =
+    at + Math.max(0, headerLines) + (headerLines > 0 && /^-{3,}$/.test(lines[at + headerLines + 1] ?? "") ? 1 : 0);
   if (top > at) damaged("A line number stands between the opening marker and the code.");
 
   let { end, closed } = endOfBlock(scan, top);
@@ -76,7 +77,9 @@ export function readBlock(scan: Scan, at: number, label: FileName | undefined): 
     lines.slice(from + 1, to).map((line) => (shifted ? line.slice(margin.length) : line));
   const firstLine = lines[top + 1]?.trim() ?? "";
   const namesItself = scan.isKnown(firstLine) && (label?.text ?? firstLine) === firstLine;
-  const name: FileName | undefined = namesItself ? { text: firstLine, source: "line", decorated: "inside SEARCH" } : label;
+  const name: FileName | undefined = namesItself
+    ? { text: firstLine, source: "line", decorated: "inside SEARCH" }
+    : label;
   const written = ranked.map((index) => ({ search: between(top, index), replace: between(index, end) }));
   const [first, ...others] = [...written, ...written.flatMap((version) => withoutFalseStart(version, name))];
   const line = Number(PLACE_HEADER.exec(lines[at + 1] ?? "")?.[1]) - 1;
@@ -84,7 +87,11 @@ export function readBlock(scan: Scan, at: number, label: FileName | undefined): 
     ? { kind: "search-replace", syntax: "blocks", name, versions: [first, ...others], faults, hint: { line } }
     : { ...plainEdit("listing", "blocks", between(top, end), name), faults };
   const fence = fenceOn(lines[at]?.startsWith("```") ? "```" : "");
-  return { edits: [edit], next: closed ? end + 1 : end, wraps: /```/.test(lines[end] ?? "") && closed ? undefined : fence };
+  return {
+    edits: [edit],
+    next: closed ? end + 1 : end,
+    wraps: /```/.test(lines[end] ?? "") && closed ? undefined : fence,
+  };
 }
 
 /** SEARCH may start with a line that is none of the file's: its name, a fence, or a divider too many. */
@@ -109,7 +116,9 @@ function endOfBlock(scan: Scan, at: number): { end: number; closed: boolean } {
     else if (!isLabelledDivider(scan, index)) return { end: index, closed: true };
   }
   const weak = markersIn(scan, at, nextBlock, ({ role }) => role === "close").find(
-    (index) => /^\s*>{4}/.test(lines[index] ?? "") || (/[<>]/.test(lines[index] ?? "") && isClosingFence(lines[index + 1] ?? "```")),
+    (index) =>
+      /^\s*>{4}/.test(lines[index] ?? "") ||
+      (/[<>]/.test(lines[index] ?? "") && isClosingFence(lines[index + 1] ?? "```")),
   );
   if (weak !== undefined) return { end: weak, closed: true };
 
@@ -134,5 +143,7 @@ function isLabelledDivider({ lines, markers }: Scan, at: number): boolean {
 }
 
 function markersIn({ markers }: Scan, after: number, before: number, test: (marker: Marker) => boolean): number[] {
-  return markers.slice(after + 1, before).flatMap((marker, offset) => (marker && test(marker) ? after + 1 + offset : []));
+  return markers
+    .slice(after + 1, before)
+    .flatMap((marker, offset) => (marker && test(marker) ? after + 1 + offset : []));
 }

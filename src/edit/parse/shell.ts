@@ -17,7 +17,8 @@ export function parseShell(scan: Scan, at: number): Parsed | undefined {
   if (end < 0) return undefined;
   const body = lines.slice(at + 1, end);
   const [, appends, path] = DESTINATION.exec(command) ?? [];
-  const name: FileName | undefined = path && !/\.(?:diff|patch)$/.test(path) ? { text: path, source: "line" } : undefined;
+  const name: FileName | undefined =
+    path && !/\.(?:diff|patch)$/.test(path) ? { text: path, source: "line" } : undefined;
   const edits: Edit[] = name
     ? [plainEdit(appends ? "search-replace" : "listing", "other", body, name)]
     : scan.parse(body.join("\n")).map((edit) => ({ ...edit, syntax: "other", faults: [] }));

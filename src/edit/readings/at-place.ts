@@ -14,7 +14,14 @@ import { THRESHOLDS } from "../thresholds.js";
 import { type Effect, textIn, type Workspace } from "./workspace.js";
 
 /** Makes a block's change at the places that a matcher of this `rank` found. Each further place is a further result. */
-export function applyAtPlaces(workspace: Workspace, path: string, edit: Edit, file: Lines, found: Place[], rank: number): Effect {
+export function applyAtPlaces(
+  workspace: Workspace,
+  path: string,
+  edit: Edit,
+  file: Lines,
+  found: Place[],
+  rank: number,
+): Effect {
   const exact = rank === RANKS.exact;
   const places = narrowByHint(found, edit, file).slice(0, THRESHOLDS.mostReadings);
   const [place] = places as [Place];
@@ -22,7 +29,11 @@ export function applyAtPlaces(workspace: Workspace, path: string, edit: Edit, fi
   const evidence = [...evidenceOf(place), ...effect.evidence];
   const top = place.rewrite.search[0] ?? "";
   const missesBom = place.start === 0 && textIn(workspace.context.files, path)?.startsWith("\ufeff");
-  if (missesBom) evidence.push({ ...contrast("unicode", "The file starts with a byte-order mark.", 0, `\ufeff${top}`, top), blame: "aider" });
+  if (missesBom)
+    evidence.push({
+      ...contrast("unicode", "The file starts with a byte-order mark.", 0, `\ufeff${top}`, top),
+      blame: "aider",
+    });
   const matchLines = found.length > 1 ? found.slice(0, 20).map(({ start }) => start + 1) : undefined;
   const common: Effect = {
     ...effect,
@@ -36,7 +47,10 @@ export function applyAtPlaces(workspace: Workspace, path: string, edit: Edit, fi
   if (edit.hint?.everywhere) {
     const [{ search, replace }] = edit.versions;
     const lines = linesOf(joinLines(file).split(search.join("\n")).join(replace.join("\n")));
-    return { ...common, results: rank === RANKS.exact || rank === RANKS["inside-lines"] ? [{ lines, label: "changed every match" }] : [] };
+    return {
+      ...common,
+      results: rank === RANKS.exact || rank === RANKS["inside-lines"] ? [{ lines, label: "changed every match" }] : [],
+    };
   }
   evidence.push({ cause: "ambiguous", note: `SEARCH fits at lines ${matchLines?.join(", ")}.` });
   const results = places.flatMap((each) => {
@@ -55,13 +69,25 @@ function narrowByHint(places: Place[], { hint }: Edit, file: Lines): Place[] {
   return [atLine, below].find(({ length }) => length > 0) ?? places;
 }
 
-function applyAt(workspace: Workspace, path: string, edit: Edit, file: Lines, place: Place, exact: boolean): Omit<Effect, "match"> {
+function applyAt(
+  workspace: Workspace,
+  path: string,
+  edit: Edit,
+  file: Lines,
+  place: Place,
+  exact: boolean,
+): Omit<Effect, "match"> {
   const { rows, start, end, rewrite } = place;
-  const decoded = languageOf(path) ? decodeNewCode(rewrite.replace, rewrite.search, file) : { lines: rewrite.replace, evidence: [] };
+  const decoded = languageOf(path)
+    ? decodeNewCode(rewrite.replace, rewrite.search, file)
+    : { lines: rewrite.replace, evidence: [] };
   const evidence: Evidence[] = decoded.evidence;
   const elides = rows.some(({ kind }) => kind === "elided");
-  const { versions, placeholder }: Filled = elides ? { versions: [decoded.lines] } : fillPlaceholders(rewrite.search, decoded.lines);
-  if (placeholder !== undefined) evidence.push({ cause: "elision", note: `REPLACE has "${placeholder.trim()}" in place of code.` });
+  const { versions, placeholder }: Filled = elides
+    ? { versions: [decoded.lines] }
+    : fillPlaceholders(rewrite.search, decoded.lines);
+  if (placeholder !== undefined)
+    evidence.push({ cause: "elision", note: `REPLACE has "${placeholder.trim()}" in place of code.` });
   const indentMatters = /^(?:py|pyi|ya?ml)$/.test(extensionOf(path));
   const old = file.slice(start, end);
   const carried = versions.flatMap((version) => {
@@ -75,11 +101,16 @@ function applyAt(workspace: Workspace, path: string, edit: Edit, file: Lines, pl
     label: index > 0 || placeholder ? "kept the code that the placeholder stands for" : how,
   }));
   const later = workspace.edits.slice(workspace.edits.indexOf(edit) + 1);
-  const quotedLater = (line: string): boolean => later.some(({ versions: [{ search }] }) => search.some((each) => keyOf(each) === keyOf(line)));
+  const quotedLater = (line: string): boolean =>
+    later.some(({ versions: [{ search }] }) => search.some((each) => keyOf(each) === keyOf(line)));
   const anchored = carried[0] && keepAnchor(file, place, carried[0], quotedLater);
   if (!anchored) return { evidence, results, placeholder };
   const kept = { lines: anchored.lines, label: `kept "${anchored.dropped.trim()}", which REPLACE left out` };
   if (!anchored.certain) return { evidence, results: [...results, kept], placeholder };
-  evidence.push({ cause: "anchor", note: `REPLACE leaves out "${anchored.dropped.trim()}", and the file still needs it.`, line: start + 1 });
+  evidence.push({
+    cause: "anchor",
+    note: `REPLACE leaves out "${anchored.dropped.trim()}", and the file still needs it.`,
+    line: start + 1,
+  });
   return { evidence, results: [kept], placeholder };
 }

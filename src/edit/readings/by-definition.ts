@@ -21,7 +21,11 @@ import { currentOf, type Effect, type Result, type Workspace } from "./workspace
 export function addText(workspace: Workspace, path: string, edit: Edit, written: Lines): Effect {
   const file = currentOf(workspace, path);
   const { lines, evidence } = languageOf(path) ? decodeNewCode(written, [], file) : { lines: written, evidence: [] };
-  const insertAt = (at: number, label: string): Effect => ({ match: "empty", evidence, results: [{ lines: splice(file, at, at, lines), label }] });
+  const insertAt = (at: number, label: string): Effect => ({
+    match: "empty",
+    evidence,
+    results: [{ lines: splice(file, at, at, lines), label }],
+  });
   if (file.every(isBlank)) return insertAt(file.length, "took REPLACE as the text of the empty file");
   // A hunk with no context has only its header to go by.
   const { line = 0, below } = edit.hint ?? {};
@@ -30,14 +34,21 @@ export function addText(workspace: Workspace, path: string, edit: Edit, written:
   if (at > 0) return insertAt(at, `inserted the lines after line ${at}`);
 
   evidence.push({ cause: "empty-search", note: `SEARCH is empty, and the file has ${file.length} lines.` });
-  const isRepeated = sameLines(file.slice(-lines.length), lines) || (substanceOf(lines).length > 1 && isQuotation(file, lines));
+  const isRepeated =
+    sameLines(file.slice(-lines.length), lines) || (substanceOf(lines).length > 1 && isQuotation(file, lines));
   const restates = looksWhole(file, lines, false) || (path.endsWith(".json") && /^\s*[[{]/.test(lines[0] ?? ""));
   if (isRepeated && (!restates || sameLines(file, lines))) {
-    return { match: "empty", evidence: [...evidence, ALREADY_APPLIED], results: [{ lines: file, label: ALREADY_MADE }] };
+    return {
+      match: "empty",
+      evidence: [...evidence, ALREADY_APPLIED],
+      results: [{ lines: file, label: ALREADY_MADE }],
+    };
   }
   // A method that is appended to a class may share its name with one of another class.
   const defined = definedNames(file);
-  const redefines = [...definedNames(lines.filter((each) => indentOf(each) === indentOf(trimBlank(lines)[0] ?? "")))].some((name) => defined.has(name));
+  const redefines = [
+    ...definedNames(lines.filter((each) => indentOf(each) === indentOf(trimBlank(lines)[0] ?? ""))),
+  ].some((name) => defined.has(name));
   if (!redefines && !restates) return insertAt(file.length, "appended REPLACE");
   const placed = placeListing(file, { path, lines, declared: restates, wholeAsked: restates }, workspace.syntax);
   return { ...placed, match: "empty", evidence };
@@ -70,7 +81,9 @@ function endsWhole(listed: Source, search: Lines, file: Source): boolean {
   const quotedEnd = trimBlank(search).at(-1) ?? "";
   if (/^\s*(?:pass|raise NotImplemented.*)$/.test(quotedEnd)) return true;
   const endsLike = (line = ""): boolean =>
-    [last.lines.at(-1) ?? "", quotedEnd].some((end) => /\w/.test(end) && similarity(keyOf(end), keyOf(line)) >= THRESHOLDS.sameCode);
+    [last.lines.at(-1) ?? "", quotedEnd].some(
+      (end) => /\w/.test(end) && similarity(keyOf(end), keyOf(line)) >= THRESHOLDS.sameCode,
+    );
   const old = flatten(file.pieces).filter(({ name }) => name === last.name);
   return old.every(({ lines }) => !lines.slice(1).some(isRealCode) || endsLike(lines.at(-1)));
 }

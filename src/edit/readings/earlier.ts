@@ -14,7 +14,13 @@ export const ALREADY_APPLIED: Evidence = { cause: "already-applied", note: "The 
 export const ALREADY_MADE = "found the change already made";
 
 /** A SEARCH that quotes the file as it once was: the change is made to that text, and merged into the present one. */
-export function applyToEarlierText(workspace: Workspace, path: string, edit: Edit, rewrite: Rewrite, loosest: number): Effect | undefined {
+export function applyToEarlierText(
+  workspace: Workspace,
+  path: string,
+  edit: Edit,
+  rewrite: Rewrite,
+  loosest: number,
+): Effect | undefined {
   const current = currentOf(workspace, path);
   for (const { cause, note, lines } of earlierTexts(workspace, path)) {
     const { places, rank } = findPlaces(rewrite, lines, loosest);
@@ -22,16 +28,39 @@ export function applyToEarlierText(workspace: Workspace, path: string, edit: Edi
     if (!place) continue;
     const then = applyAtPlaces(workspace, path, edit, lines, places, rank);
     const evidence = [{ cause, note, line: place.start + 1 }, ...then.evidence];
-    const effect: Effect = { ...then, match: "none", evidence, span: followSpan(place, lines, current), nearest: undefined, results: [] };
+    const effect: Effect = {
+      ...then,
+      match: "none",
+      evidence,
+      span: followSpan(place, lines, current),
+      nearest: undefined,
+      results: [],
+    };
     const [result, ...others] = then.results;
     if (!result || (others.length > 0 && then.settledByTests)) return effect;
     // A later round corrects an earlier one. Of two blocks of one reply, the fuller version holds what both meant.
     const corrects = cause === "stale" || workspace.isDraft;
     const fuller = ({ ours, theirs }: Conflict): Lines | undefined =>
-      corrects ? undefined : occurrences(ours, theirs).length > 0 ? ours : occurrences(theirs, ours).length > 0 ? theirs : undefined;
-    const { merged, conflicts } = mergeLines(lines, current, result.lines, (conflict) => fuller(conflict) ?? conflict.theirs);
+      corrects
+        ? undefined
+        : occurrences(ours, theirs).length > 0
+          ? ours
+          : occurrences(theirs, ours).length > 0
+            ? theirs
+            : undefined;
+    const { merged, conflicts } = mergeLines(
+      lines,
+      current,
+      result.lines,
+      (conflict) => fuller(conflict) ?? conflict.theirs,
+    );
     const open = conflicts.filter((conflict) => !fuller(conflict));
-    if (sameLines(merged, current)) return { ...effect, evidence: [ALREADY_APPLIED, ...evidence], results: [{ lines: current, label: ALREADY_MADE }] };
+    if (sameLines(merged, current))
+      return {
+        ...effect,
+        evidence: [ALREADY_APPLIED, ...evidence],
+        results: [{ lines: current, label: ALREADY_MADE }],
+      };
     if (open.some(({ covered }) => !covered)) return effect;
     const later = { lines: merged, label: "made the change to the earlier text, and merged it" };
     if (open.length === 0 || corrects) return { ...effect, results: [later] };
@@ -41,7 +70,13 @@ export function applyToEarlierText(workspace: Workspace, path: string, edit: Edi
 }
 
 /** Whether the file holds REPLACE in a way that shows this block's change to be made. `places` are those of SEARCH. */
-export function findAlreadyMade(workspace: Workspace, path: string, { search, replace }: Rewrite, places: Place[], rank: number): Effect | undefined {
+export function findAlreadyMade(
+  workspace: Workspace,
+  path: string,
+  { search, replace }: Rewrite,
+  places: Place[],
+  rank: number,
+): Effect | undefined {
   const file = currentOf(workspace, path);
   const before = substanceOf(search);
   const after = substanceOf(replace);
@@ -50,9 +85,12 @@ export function findAlreadyMade(workspace: Workspace, path: string, { search, re
   const contains = after.join("").includes(before.join(""));
   const grows = replace.map(keyOf).join("").length > search.map(keyOf).join("").length;
   if (rank <= RANKS.elided && !grows) return undefined;
-  const holding = (lines: Lines): Place[] => findPlaces({ search: replace, replace }, lines, contains && rank === RANKS["inside-lines"] ? rank : RANKS.reflowed).places;
+  const holding = (lines: Lines): Place[] =>
+    findPlaces({ search: replace, replace }, lines, contains && rank === RANKS["inside-lines"] ? rank : RANKS.reflowed)
+      .places;
   // Where SEARCH still matches exactly, REPLACE may stand around it by chance, unless it once did not.
-  if (rank === RANKS.exact && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0)) return undefined;
+  if (rank === RANKS.exact && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0))
+    return undefined;
   // What is left after a deletion was there before it too, unless it closes the gap.
   const onlyDeletes = !grows && after.every((key) => before.includes(key));
   if (onlyDeletes && (before[0] !== after[0] || before.at(-1) !== after.at(-1) || after.length < 2)) return undefined;
@@ -77,5 +115,12 @@ export function earlierTexts(workspace: Workspace, path: string): (Evidence & { 
   const note = "SEARCH quotes the file as it was in an earlier round.";
   const stale = [...rounds.values()].map((round) => ({ cause: "stale" as const, note, lines: linesIn(round, path) }));
   if (!workspace.changed.has(path)) return stale;
-  return [{ cause: "overlap", note: "An earlier block of this reply changed these lines.", lines: originalOf(workspace, path) }, ...stale];
+  return [
+    {
+      cause: "overlap",
+      note: "An earlier block of this reply changed these lines.",
+      lines: originalOf(workspace, path),
+    },
+    ...stale,
+  ];
 }

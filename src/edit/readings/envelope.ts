@@ -32,19 +32,36 @@ export function envelopeFaults(context: ReplyContext, edit: Edit, outcome: Outco
   const { path, search, replace, match } = outcome;
   const faults = [...edit.faults];
   if (!ASKS_FOR[format].includes(edit.syntax)) {
-    return [...faults, { cause: "wrong-format", note: `The reply gives ${CALLED[edit.syntax]}, where the format is ${format}.` }];
+    return [
+      ...faults,
+      { cause: "wrong-format", note: `The reply gives ${CALLED[edit.syntax]}, where the format is ${format}.` },
+    ];
   }
   if (format === "raw") return faults;
   // Aider reads files with universal newlines, so theirs never fail a match. It writes them back with LF.
   if (match !== "none" && path !== null && textIn(context.files, path)?.includes("\r")) {
-    faults.push({ cause: "line-endings", note: "The file ends lines with CR, and Aider writes them all with LF.", blame: "aider" });
+    faults.push({
+      cause: "line-endings",
+      note: "The file ends lines with CR, and Aider writes them all with LF.",
+      blame: "aider",
+    });
   }
   if (format === "whole") return [...faults, ...listingFaults(context, edit)];
   if (edit.crlf) faults.push({ cause: "trailing-space", note: "The block's lines end in a carriage return." });
   const odd = BREAKS.find((char) => replace.some((line) => line.includes(char)));
-  if (odd) faults.push({ cause: "unicode", note: `Aider takes ${nameCharacter(odd)} for the end of a line.`, blame: "aider" });
-  if (edit.syntax === "blocks" && path !== null && replace[0]?.trim().endsWith(baseOf(path)) && search[0] !== replace[0]) {
-    faults.push({ cause: "filename", note: "The first line of REPLACE ends with the file's name, so Aider drops it.", blame: "aider" });
+  if (odd)
+    faults.push({ cause: "unicode", note: `Aider takes ${nameCharacter(odd)} for the end of a line.`, blame: "aider" });
+  if (
+    edit.syntax === "blocks" &&
+    path !== null &&
+    replace[0]?.trim().endsWith(baseOf(path)) &&
+    search[0] !== replace[0]
+  ) {
+    faults.push({
+      cause: "filename",
+      note: "The first line of REPLACE ends with the file's name, so Aider drops it.",
+      blame: "aider",
+    });
   }
   const { fence } = edit;
   if (format === "udiff" && fence && !(fence.before + fence.mark + fence.info).startsWith("```diff")) {
@@ -66,7 +83,11 @@ function listingFaults(context: ReplyContext, { fence, name, versions: [{ replac
     faults.push({ cause: "filename", note: "The name is not on the line just above the fence." });
   }
   if (replace.some((line) => line.startsWith(asked ?? fence.mark))) {
-    faults.push({ cause: "marker-in-content", note: "A line of the file reads as the end of the fence.", blame: "aider" });
+    faults.push({
+      cause: "marker-in-content",
+      note: "A line of the file reads as the end of the fence.",
+      blame: "aider",
+    });
   }
   return faults;
 }

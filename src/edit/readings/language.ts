@@ -13,7 +13,8 @@ const EXTENSIONS = new Map(
 );
 const DISTINCT = /^(?:md|json|yaml|toml|xml|html|css|sql|sh|ini|csv)$/;
 const PLAIN = /^(?:|text|txt|plain|plaintext|code)$/;
-const TRANSCRIPT_LANGUAGE = /^(?:console|output|terminal|shell-?session|cmd|bat|powershell|ps1|log|pycon|traceback|mermaid|math|latex)$/;
+const TRANSCRIPT_LANGUAGE =
+  /^(?:console|output|terminal|shell-?session|cmd|bat|powershell|ps1|log|pycon|traceback|mermaid|math|latex)$/;
 const TRANSCRIPT_LINE =
   /^\s*(?:[$>] |>>> |Traceback |\w*Error\b|FAIL|E {3}|[=_-]{5}|pytest$|(?:npm|npx|node|pnpm|yarn|pip3?|python3?|pytest|git|cd|go|cargo|make|mvn|java|z3|aider) [^=(]*$)/;
 

@@ -20,7 +20,15 @@ import { currentOf, newTextOf, type Outcome, originalOf, type Workspace } from "
 export function resolveListing(workspace: Workspace, edit: Edit): Outcome | undefined {
   const written = newTextOf(edit);
   const { path, evidence } = targetOfNewText(workspace, edit);
-  const unplaced: Outcome = { kind: "unread", path: path ?? edit.name?.text ?? null, match: null, search: [], replace: written, evidence, results: [] };
+  const unplaced: Outcome = {
+    kind: "unread",
+    path: path ?? edit.name?.text ?? null,
+    match: null,
+    search: [],
+    replace: written,
+    evidence,
+    results: [],
+  };
   const isCommand = isShell(edit) || isTranscript(edit);
   if (isCommand && (path === undefined || (!fitsLanguage(edit, path) && extensionOf(path) !== ""))) return undefined;
   if (path === undefined) return isUnreadCode(workspace, edit) ? unplaced : undefined;
@@ -51,13 +59,23 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
   if (placed.results.length === 0 && !edit.name && !isUnreadCode(workspace, edit)) return undefined;
 
   const faults: Evidence[] = [...evidence, ...decoded.evidence];
-  if (placed.placeholder) faults.push({ cause: "elision", note: `The listing has "${placed.placeholder.trim()}" in place of code.` });
-  if (format === "whole" && isPart) faults.push({ cause: "wrong-format", note: "The reply gives part of the file, where the format is whole." });
-  if (format === "whole" && !isPart && workspace.changed.has(path)) faults.push({ cause: "overlap", note: "The reply has listed this file before, and Aider takes the first." });
+  if (placed.placeholder)
+    faults.push({ cause: "elision", note: `The listing has "${placed.placeholder.trim()}" in place of code.` });
+  if (format === "whole" && isPart)
+    faults.push({ cause: "wrong-format", note: "The reply gives part of the file, where the format is whole." });
+  if (format === "whole" && !isPart && workspace.changed.has(path))
+    faults.push({ cause: "overlap", note: "The reply has listed this file before, and Aider takes the first." });
   if (changesNothing) faults.push({ cause: "no-change", note: "The listing is the same as the file." });
   if (role === "edit" || placed.results.length === 0) return { ...unplaced, ...placed, evidence: faults };
   const shown = { lines: current, label: "took the listing for an illustration" };
-  return { ...unplaced, ...placed, evidence: faults, results: [shown, ...placed.results], settledByTests: false, tied: false };
+  return {
+    ...unplaced,
+    ...placed,
+    evidence: faults,
+    results: [shown, ...placed.results],
+    settledByTests: false,
+    tied: false,
+  };
 }
 
 /** Whether a listing for a file is an edit of it, is only shown, or could be either. */
@@ -66,12 +84,16 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines }: Listing): "ed
   const current = currentOf(workspace, path);
   const original = originalOf(workspace, path);
   const others = edits.filter((other) => other !== edit);
-  const isFor = (other: Edit): boolean => other.name !== undefined && resolveName(other.name, false, workspace).path === path;
+  const isFor = (other: Edit): boolean =>
+    other.name !== undefined && resolveName(other.name, false, workspace).path === path;
   const patches = others.filter(({ kind }) => kind === "search-replace" || kind === "hunk");
   const names = [...definedNames(lines)].filter((name) => name !== "main");
   const existing = definedNames(current);
-  const redefines = names.some((name) => existing.has(name) || patches.some((other) => definedNames(newTextOf(other)).has(name)));
-  const isUsed = !redefines && others.some((other) => other.name && names.some((name) => wordsIn(newTextOf(other)).has(name)));
+  const redefines = names.some(
+    (name) => existing.has(name) || patches.some((other) => definedNames(newTextOf(other)).has(name)),
+  );
+  const isUsed =
+    !redefines && others.some((other) => other.name && names.some((name) => wordsIn(newTextOf(other)).has(name)));
   const hasOtherEdits = changed.size > 0 || others.some(({ name, kind }) => name || kind !== "listing");
 
   // The old code, quoted to show what is wrong with it. A listing that only deletes is longer than a quotation of one stretch.
@@ -81,25 +103,41 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines }: Listing): "ed
   if (current.every(isBlank)) {
     const isExpected = edit.name !== undefined || context.editable.includes(path) || isWanted(workspace, edit, path);
     if (edit.name) return "edit";
-    return (isExpected ? !others.some(isFor) && looksLikeText(edit, path) : !hasOtherEdits && names.length > 0) ? "edit" : "shown";
+    return (isExpected ? !others.some(isFor) && looksLikeText(edit, path) : !hasOtherEdits && names.length > 0)
+      ? "edit"
+      : "shown";
   }
   if (isExample(lines, current, path)) return "shown";
   if (patches.some((other) => isFor(other) || !other.name)) return isUsed ? "edit" : "shown";
   if (edit.name || !hasOtherEdits || isUsed) return "edit";
-  if (edits.slice(edits.indexOf(edit)).some(isFor) || others.some((other) => isQuotation(newTextOf(other), lines))) return "shown";
-  if (!redefines) return others.some(({ name }) => name) && (patches.length > 0 || others.some(isFor)) ? "shown" : "edit";
+  if (edits.slice(edits.indexOf(edit)).some(isFor) || others.some((other) => isQuotation(newTextOf(other), lines)))
+    return "shown";
+  if (!redefines)
+    return others.some(({ name }) => name) && (patches.length > 0 || others.some(isFor)) ? "shown" : "edit";
   return patches.length > 0 || others.some(isFor) ? "either" : "edit";
 }
 
 /** Code that uses a file instead of changing it: it imports the file, or tests, or prints, and redefines nothing. */
 function isExample(lines: Lines, file: Lines, path: string): boolean {
   const existing = definedNames(file);
-  if (lines.some((line) => existing.has(definedName(line) ?? "") && definedName(line) !== "main") || shareOf(file, lines) >= 0.5) return false;
-  const isTest = (line: string): boolean => /^\s*(?:def test_|(?:describe|it|test)\(|class \w*Test|func Test|#\[test\]|@Test)/.test(line);
+  if (
+    lines.some((line) => existing.has(definedName(line) ?? "") && definedName(line) !== "main") ||
+    shareOf(file, lines) >= 0.5
+  )
+    return false;
+  const isTest = (line: string): boolean =>
+    /^\s*(?:def test_|(?:describe|it|test)\(|class \w*Test|func Test|#\[test\]|@Test)/.test(line);
   if (imports(lines, path) || (lines.some(isTest) && !file.some(isTest))) return true;
-  const isCall = (line: string): boolean => existing.has(/^(?:(?:(?:const|let|var) )?\w+ = )?(?:await |new )?(\w+)\(/.exec(line)?.[1] ?? "");
-  const demonstrates = lines.some((line) => /^>>> /.test(line) || (/^\S/.test(line) && (DEMONSTRATION.test(line) || isCall(line))));
-  return demonstrates && !lines.some(definedName) && ![...definedNames(lines)].some((name) => existing.has(name) && /^[A-Z]/.test(name));
+  const isCall = (line: string): boolean =>
+    existing.has(/^(?:(?:(?:const|let|var) )?\w+ = )?(?:await |new )?(\w+)\(/.exec(line)?.[1] ?? "");
+  const demonstrates = lines.some(
+    (line) => /^>>> /.test(line) || (/^\S/.test(line) && (DEMONSTRATION.test(line) || isCall(line))),
+  );
+  return (
+    demonstrates &&
+    !lines.some(definedName) &&
+    ![...definedNames(lines)].some((name) => existing.has(name) && /^[A-Z]/.test(name))
+  );
 }
 
 /** Code with no place makes a failed trial undetermined, so output, data and examples must not count as such. */
@@ -110,10 +148,15 @@ function isUnreadCode(workspace: Workspace, edit: Edit): boolean {
   const texts = [...files.map((path) => currentOf(workspace, path)), ...others.map(newTextOf)];
   if (texts.some((text) => isQuotation(text, lines))) return false;
   if (lines.some((line) => /\bwrite_text\(|\bwriteFile|\bopen\(.*["']w/.test(line))) return true;
-  if (isExample(lines, [], "") || files.some((path) => isExample(lines, currentOf(workspace, path), path))) return false;
+  if (isExample(lines, [], "") || files.some((path) => isExample(lines, currentOf(workspace, path), path)))
+    return false;
   const isAlone = workspace.changed.size === 0 && !others.some(({ name, kind }) => name || kind !== "listing");
-  const isProgram = lines.some((line) => definedName(line) || /^\s*(?:return|if|for|while)\b.*[^.]$|^\s*[\w.[\]]+ [-+*]?= /.test(line));
-  return isProgram ? isAlone || !others.some(({ kind }) => kind !== "listing") : isAlone && lines.some((line) => /[=;{}]|\w\(|^\s*\w+: /.test(line));
+  const isProgram = lines.some(
+    (line) => definedName(line) || /^\s*(?:return|if|for|while)\b.*[^.]$|^\s*[\w.[\]]+ [-+*]?= /.test(line),
+  );
+  return isProgram
+    ? isAlone || !others.some(({ kind }) => kind !== "listing")
+    : isAlone && lines.some((line) => /[=;{}]|\w\(|^\s*\w+: /.test(line));
 }
 
 /** In a file of a known language, the text of a new file has some code in it. */
@@ -132,9 +175,14 @@ function place(workspace: Workspace, edit: Edit, listing: Listing): PlacedListin
   const placed = placeListing(current, listing, workspace.syntax);
   if (placed.kind === "whole-file" && placed.results.length === 1) return placed;
   // Of two complete listings the last is meant, and a file that an earlier round wrecked cannot show that a listing is complete.
-  const earlier = earlierTexts(workspace, path).filter((text) => !text.lines.every(isBlank)).slice(0, 1);
+  const earlier = earlierTexts(workspace, path)
+    .filter((text) => !text.lines.every(isBlank))
+    .slice(0, 1);
   const anew = earlier.map((text) => placeListing(text.lines, listing, workspace.syntax));
-  return anew.find(({ kind, results }) => kind === "whole-file" && results.length === 1 && results[0]?.lines === lines) ?? placed;
+  return (
+    anew.find(({ kind, results }) => kind === "whole-file" && results.length === 1 && results[0]?.lines === lines) ??
+    placed
+  );
 }
 
 /** A comment that only names the file is a label, unless the file has it too, or Aider would write it. */

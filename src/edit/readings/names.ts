@@ -25,7 +25,8 @@ export function resolveName(name: FileName | undefined, creates: boolean, { cont
     known,
     evidence: note && context.format !== "raw" ? [{ cause: "filename", note }] : [],
   });
-  if (!name || (name.source === "previous" && protectionOf(context, name.text))) return target(undefined, false, "The block names no file.");
+  if (!name || (name.source === "previous" && protectionOf(context, name.text)))
+    return target(undefined, false, "The block names no file.");
   const given = name.text.replaceAll("\\", "/").replace(/^(?:\.\/)+/, "");
   const written = name.decorated ?? (given === name.text ? undefined : name.text);
   const decorated = written && `The name is written as "${written}".`;
@@ -35,7 +36,8 @@ export function resolveName(name: FileName | undefined, creates: boolean, { cont
   const inner = given.replace(STAND_IN_FOLDER, "");
   const all = Object.keys(context.files);
   const folder = inner.slice(0, inner.indexOf("/") + 1);
-  const isNewInRealFolder = creates && (/^tests?\//.test(inner) || (folder !== "" && all.some((path) => path.startsWith(folder))));
+  const isNewInRealFolder =
+    creates && (/^tests?\//.test(inner) || (folder !== "" && all.some((path) => path.startsWith(folder))));
   const likenesses: ((path: string) => boolean)[] = [
     (path) => path.toLowerCase() === inner.toLowerCase(),
     (path) => path.toLowerCase().endsWith(`/${inner.toLowerCase()}`),

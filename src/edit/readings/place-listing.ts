@@ -36,17 +36,27 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
   const placeholder = lines.find((line) => isPlaceholder(line) && !known.has(keyOf(line)));
   const whole = (): PlacedListing => {
     const filled = fillPlaceholders(old, lines);
-    const labelOf = (version: Lines): string => (version === lines ? WHOLE : `${WHOLE}, with the old code in place of each placeholder`);
-    return { kind: "whole-file", placeholder: filled.placeholder, results: filled.versions.map((version) => ({ lines: version, label: labelOf(version) })) };
+    const labelOf = (version: Lines): string =>
+      version === lines ? WHOLE : `${WHOLE}, with the old code in place of each placeholder`;
+    return {
+      kind: "whole-file",
+      placeholder: filled.placeholder,
+      results: filled.versions.map((version) => ({ lines: version, label: labelOf(version) })),
+    };
   };
   const fragment = (): PlacedListing => {
-    const label = (at: number): string => ["put the lines in the place that they mark", "added the lines below that place"][at] ?? "added the lines above that place";
-    const results = placeFragment(old, lines, listing.quoted).map((version, at) => ({ lines: version, label: label(at) }));
+    const label = (at: number): string =>
+      ["put the lines in the place that they mark", "added the lines below that place"][at] ??
+      "added the lines above that place";
+    const results = placeFragment(old, lines, listing.quoted).map((version, at) => ({
+      lines: version,
+      label: label(at),
+    }));
     return { kind: "definition", placeholder, results, settledByTests: true, tied: results.length > 1 };
   };
   const file = sourceOf(path, old, syntax);
   const listed = file && listedSource(path, lines, syntax);
-  if (!file || !listed || !listed.pieces.some((piece) => isDefinition(piece) || piece.kind === "import")) {
+  if (!file || !listed?.pieces.some((piece) => isDefinition(piece) || piece.kind === "import")) {
     const isGiven = declared && !placeholder && !file?.pieces.some(isDefinition);
     return looksWhole(old, lines, isGiven) || (isGiven && hasMostKeys(path, old, lines)) ? whole() : fragment();
   }
@@ -60,22 +70,29 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
   const placed = placeDefinitions(path, file, listed);
   const part: Result[] = placed ? [{ lines: placed, label: PART }] : [];
   if (!asWhole?.results[0]) {
-    const isBrokenFile = !placed && listed.hasError && listing.wholeAsked && !placeholder && looksWhole(old, lines, declared);
+    const isBrokenFile =
+      !placed && listed.hasError && listing.wholeAsked && !placeholder && looksWhole(old, lines, declared);
     return isBrokenFile ? whole() : { kind: "definition", placeholder, results: part };
   }
   if (!listing.partsAllowed) return { ...asWhole, results: [...asWhole.results, ...part] };
   const deletes = extent === "either" || lackedBy(listed.pieces, file.pieces).length > 0;
-  return deletes && placed ? { kind: "definition", placeholder, results: [...part, ...asWhole.results], settledByTests: true } : asWhole;
+  return deletes && placed
+    ? { kind: "definition", placeholder, results: [...part, ...asWhole.results], settledByTests: true }
+    : asWhole;
 }
 
 /** Statements from inside a function, whose variables only look like top-level definitions. */
 function isExcerpt(file: Source, listed: Source): boolean {
   const known = new Set(file.pieces.map(({ id }) => id));
-  const loose = listed.pieces.filter(({ kind, id }) => (kind === "statement" || kind === "variable") && !(id && known.has(id)));
+  const loose = listed.pieces.filter(
+    ({ kind, id }) => (kind === "statement" || kind === "variable") && !(id && known.has(id)),
+  );
   if (loose.some(({ lines }) => /^(?:return|yield|break|continue|self\.|this\.)/.test(lines[0] ?? ""))) return true;
   if (loose.length === 0 || listed.pieces.some((piece) => isDefinition(piece) && !loose.includes(piece))) return false;
   const locals = new Set(file.lines.flatMap((line) => /^\s+(?:(?:const|let|var) )?(\w+) :?= /.exec(line)?.[1] ?? []));
-  return loose.some(({ kind, name }) => kind === "statement" || locals.has(name)) || shareOf(listed.lines, file.lines) > 0;
+  return (
+    loose.some(({ kind, name }) => kind === "statement" || locals.has(name)) || shareOf(listed.lines, file.lines) > 0
+  );
 }
 
 /** A JSON value that has most of the file's keys is all of it, however it is laid out. */

@@ -34,17 +34,33 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
     const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace);
     const noChange: Evidence[] = quotesOnly ? [{ cause: "no-change", note: "REPLACE is the same as SEARCH." }] : [];
     const kind = edit.kind === "hunk" ? "hunk" : "search-replace";
-    return { ...effect, kind, path: path ?? edit.name?.text ?? null, evidence: [...evidence, ...effect.evidence, ...noChange] };
+    return {
+      ...effect,
+      kind,
+      path: path ?? edit.name?.text ?? null,
+      evidence: [...evidence, ...effect.evidence, ...noChange],
+    };
   };
-  const unplaced = { ...edit.versions[0], match: onlyAdds ? ("empty" as const) : ("none" as const), evidence: [], results: [] };
+  const unplaced = {
+    ...edit.versions[0],
+    match: onlyAdds ? ("empty" as const) : ("none" as const),
+    evidence: [],
+    results: [],
+  };
   const protection = target.path === undefined ? undefined : protectionOf(workspace.context, target.path);
-  const named = target.path === undefined || (protection && !target.known) ? undefined : attempt(workspace, target.path, edit);
-  if (protection) return outcome({ ...unplaced, match: named?.match ?? unplaced.match, evidence: [protection] }, target.path);
+  const named =
+    target.path === undefined || (protection && !target.known) ? undefined : attempt(workspace, target.path, edit);
+  if (protection)
+    return outcome({ ...unplaced, match: named?.match ?? unplaced.match, evidence: [protection] }, target.path);
   const isSettled = named && named.rank <= (edit.name?.source === "previous" ? RANKS.elided : RANKS.near);
   const other = isSettled || onlyAdds ? undefined : findElsewhere(workspace, edit, target);
   if (!other) return outcome(named ?? unplaced, target.path);
   const moved: Evidence = { cause: "filename", note: `The block names ${edit.name?.text}, and quotes ${other.path}.` };
-  return outcome({ ...other, match: target.known ? "none" : other.match }, other.path, target.path ? [moved] : target.evidence);
+  return outcome(
+    { ...other, match: target.known ? "none" : other.match },
+    other.path,
+    target.path ? [moved] : target.evidence,
+  );
 }
 
 /** The one other file that has the text. With no usable name, likeness is enough, and so is being the only file in the chat. */
@@ -54,20 +70,32 @@ function findElsewhere(workspace: Workspace, edit: Edit, target: Target): Attemp
   const all = candidatesOf(workspace).filter((path) => path !== target.path);
   if (target.known && all.length > MAX_SEARCHED) return undefined;
   const longest = search.reduce((best, line) => (line.trim().length > best.length ? line.trim() : best), "");
-  const paths = all.length > MAX_SEARCHED ? all.filter((path) => textIn(workspace.context.files, path)?.includes(longest)) : all;
+  const paths =
+    all.length > MAX_SEARCHED ? all.filter((path) => textIn(workspace.context.files, path)?.includes(longest)) : all;
   if (paths.length > MAX_SEARCHED) return undefined;
   const attempts = paths.map((path) => attempt(workspace, path, edit));
   const isOnlyFile = target.path === undefined && workspace.context.editable.length === 1;
-  const found = attempts.filter(({ rank, results }) => (target.known ? rank <= RANKS.elided : rank < NOT_FOUND || results.length > 0 || isOnlyFile));
+  const found = attempts.filter(({ rank, results }) =>
+    target.known ? rank <= RANKS.elided : rank < NOT_FOUND || results.length > 0 || isOnlyFile,
+  );
   const best = found.filter(({ rank }) => found.every((rival) => rank <= rival.rank));
-  const chosen = best.length > 1 ? best.filter(({ path }) => edit.mentioned?.before.some((name) => `/${path}`.endsWith(`/${name}`))) : best;
+  const chosen =
+    best.length > 1
+      ? best.filter(({ path }) => edit.mentioned?.before.some((name) => `/${path}`.endsWith(`/${name}`)))
+      : best;
   return chosen.length === 1 ? chosen[0] : undefined;
 }
 
 function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
   const file = currentOf(workspace, path);
-  const exact = edit.kind === "hunk" ? edit.versions.find((version) => findPlaces(version, file, RANKS.exact).places[0]) : undefined;
-  const versions = edit.kind === "hunk" ? [exact ?? edit.versions[0]] : edit.versions.flatMap((version) => withoutSpareDividers(version) ?? []);
+  const exact =
+    edit.kind === "hunk"
+      ? edit.versions.find((version) => findPlaces(version, file, RANKS.exact).places[0])
+      : undefined;
+  const versions =
+    edit.kind === "hunk"
+      ? [exact ?? edit.versions[0]]
+      : edit.versions.flatMap((version) => withoutSpareDividers(version) ?? []);
   const attempts: Attempt[] = [];
   for (const version of versions) {
     const { rewrite, evidence } = decode(version, file);
@@ -79,27 +107,43 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
     attempts.push({ ...effect, ...version, path, rank, match, evidence: [...faults, ...evidence, ...effect.evidence] });
     if (rank < NOT_FOUND) return attempts.at(-1) as Attempt;
   }
-  const undivided: Effect = { match: "none", results: [], evidence: [{ cause: "markers", note: "The block has several dividers." }] };
-  const fallback = attempts.find(({ search }) => !search.includes(DIVIDER)) ?? (edit.versions.length > 1 ? undefined : attempts[0]);
+  const undivided: Effect = {
+    match: "none",
+    results: [],
+    evidence: [{ cause: "markers", note: "The block has several dividers." }],
+  };
+  const fallback =
+    attempts.find(({ search }) => !search.includes(DIVIDER)) ?? (edit.versions.length > 1 ? undefined : attempts[0]);
   return fallback ?? { ...(attempts[0] ?? { ...edit.versions[0], path, rank: NOT_FOUND }), ...undivided };
 }
 
-const UNEVEN_HUNK: Evidence = { cause: "indentation", note: "The hunk's lines do not all have exactly one character before them." };
+const UNEVEN_HUNK: Evidence = {
+  cause: "indentation",
+  note: "The hunk's lines do not all have exactly one character before them.",
+};
 
 function findAndApply(workspace: Workspace, path: string, edit: Edit, rewrite: Rewrite): Effect & { rank: number } {
   const file = currentOf(workspace, path);
   const { search, replace } = rewrite;
   // In a file with no text, a SEARCH that is only a comment or a stub can mean nothing but "here".
-  const meansHere = file.every(isBlank) && search.every((line) => !isRealCode(line) || replace.includes(line) || /^\s*[(<[]/.test(line));
+  const meansHere =
+    file.every(isBlank) &&
+    search.every((line) => !isRealCode(line) || replace.includes(line) || /^\s*[(<[]/.test(line));
   if (search.every(isBlank)) return { ...addText(workspace, path, edit, replace), rank: RANKS.exact };
   if (meansHere) return { ...addText(workspace, path, edit, replace), ...notFound(rewrite, file), rank: NOT_FOUND };
 
   const { places, rank } = findPlaces(rewrite, file);
-  const earlier = rank > RANKS.exact ? applyToEarlierText(workspace, path, edit, rewrite, Math.min(rank - 1, RANKS.elided)) : undefined;
+  const earlier =
+    rank > RANKS.exact
+      ? applyToEarlierText(workspace, path, edit, rewrite, Math.min(rank - 1, RANKS.elided))
+      : undefined;
   if (earlier) return { ...earlier, rank: RANKS.exact };
   const made = findAlreadyMade(workspace, path, rewrite, places, rank);
   if (made) return { ...made, rank: Math.min(rank, RANKS.near) };
-  const effect = places.length > 0 ? applyAtPlaces(workspace, path, edit, file, places, rank) : { ...notFound(rewrite, file), results: [] };
+  const effect =
+    places.length > 0
+      ? applyAtPlaces(workspace, path, edit, file, places, rank)
+      : { ...notFound(rewrite, file), results: [] };
   if (sameLines(search, replace)) {
     // Two equal halves that misquote code may be the new code, given twice.
     const keys = new Set(file.map(keyOf));
@@ -114,25 +158,39 @@ function notFound(rewrite: Rewrite, file: Lines): Omit<Effect, "results"> {
   const [place] = nearestPlaces(rewrite, file);
   const wrong = place?.rows.find(({ kind, quoted }) => (kind === "invented" || kind === "near") && !isBlank(quoted));
   const quoted = wrong?.quoted ?? rewrite.search.find((line) => !isBlank(line)) ?? "";
-  const note = place && !wrong ? "The file has the lines of SEARCH, but not together." : `The file has no line "${quoted.trim()}"${place ? " here" : ""}.`;
+  const note =
+    place && !wrong
+      ? "The file has the lines of SEARCH, but not together."
+      : `The file has no line "${quoted.trim()}"${place ? " here" : ""}.`;
   const real = wrong?.real[0];
-  const evidence = [wrong && real !== undefined ? contrast("not-in-file", note, wrong.at, real, quoted) : { cause: "not-in-file" as const, note }];
+  const evidence = [
+    wrong && real !== undefined
+      ? contrast("not-in-file", note, wrong.at, real, quoted)
+      : { cause: "not-in-file" as const, note },
+  ];
   if (!place) return { match: "none", evidence };
   // Lines at either end of SEARCH that resemble nothing still stand opposite lines of the file.
   const paired = place.rows.map(({ real }) => real.length > 0);
   const start = Math.max(0, place.start - paired.indexOf(true));
   const end = Math.min(file.length, place.end + paired.toReversed().indexOf(true));
-  return { match: "none", evidence, span: { start, end }, nearest: { line: start + 1, text: joinLines(file.slice(start, end)) } };
+  return {
+    match: "none",
+    evidence,
+    span: { start, end },
+    nearest: { line: start + 1, text: joinLines(file.slice(start, end)) },
+  };
 }
 
 /** A divider at either end of REPLACE is one too many. One in the middle must underline a title, or the version is wrong. */
 function withoutSpareDividers(version: Rewrite): Rewrite | undefined {
   const { search } = version;
   let { replace } = version;
-  if (search.includes(DIVIDER) || !replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<"))) return version;
+  if (search.includes(DIVIDER) || !replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<")))
+    return version;
   if (replace.at(-1) === DIVIDER && !/^\w.{5}\w$/.test(replace.at(-2) ?? "")) replace = replace.slice(0, -1);
   if (replace[0] === DIVIDER && replace[2] !== DIVIDER) replace = replace.slice(1);
-  const underlines = (at: number): boolean => /^[\p{L}\p{N}][\p{L}\p{N} '.?!-]*$/u.test(replace[at - 1] ?? "") || replace[at + 2] === DIVIDER;
+  const underlines = (at: number): boolean =>
+    /^[\p{L}\p{N}][\p{L}\p{N} '.?!-]*$/u.test(replace[at - 1] ?? "") || replace[at + 2] === DIVIDER;
   return replace.every((line, at) => line !== DIVIDER || underlines(at)) ? { search, replace } : undefined;
 }
 
@@ -142,7 +200,13 @@ function dividerFaults({ versions: [written], syntax }: Edit, { search, replace 
   const content = [...search, ...replace];
   const mistaken = content.find((line) => markerOn(line)?.wellFormed);
   const faults: Evidence[] = [];
-  if (mistaken) faults.push({ cause: "marker-in-content", note: `The line "${mistaken.trim()}" reads as a marker.`, blame: "aider" });
-  if (content.length < written.search.length + written.replace.length) faults.push({ cause: "markers", note: "The block has a divider, a fence or a name too many." });
+  if (mistaken)
+    faults.push({
+      cause: "marker-in-content",
+      note: `The line "${mistaken.trim()}" reads as a marker.`,
+      blame: "aider",
+    });
+  if (content.length < written.search.length + written.replace.length)
+    faults.push({ cause: "markers", note: "The block has a divider, a fence or a name too many." });
   return faults;
 }

@@ -52,7 +52,12 @@ export function resolveEdits(start: Workspace, edits: readonly Edit[], choices: 
 }
 
 function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
-  const resolve = { listing: resolveListing, unread: leaveUnread, hunk: resolveReplacement, "search-replace": resolveReplacement };
+  const resolve = {
+    listing: resolveListing,
+    unread: leaveUnread,
+    hunk: resolveReplacement,
+    "search-replace": resolveReplacement,
+  };
   const outcome = resolve[edit.kind](workspace, edit);
   if (!outcome) return undefined;
   const evidence = [...envelopeFaults(workspace.context, edit, outcome), ...outcome.evidence];
@@ -69,15 +74,28 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
     ...outcome,
     span,
     nearest: outcome.nearest && { ...outcome.nearest, line: outcome.nearest.line + shift },
-    evidence: evidence.map((each) => (each.line && !/stale|overlap/.test(each.cause) ? { ...each, line: each.line + shift } : each)),
+    evidence: evidence.map((each) =>
+      each.line && !/stale|overlap/.test(each.cause) ? { ...each, line: each.line + shift } : each,
+    ),
   };
   const stray = result && strayWrapper(workspace, path, outcome.replace, result.lines);
   if (!stray) return moved;
-  return { ...moved, results: [], evidence: [...moved.evidence, { cause: "markers", note: `The new code holds "${stray.trim()}".` }] };
+  return {
+    ...moved,
+    results: [],
+    evidence: [...moved.evidence, { cause: "markers", note: `The new code holds "${stray.trim()}".` }],
+  };
 }
 
 function leaveUnread(workspace: Workspace, edit: Edit): Outcome {
-  return { ...edit.versions[0], kind: "unread", path: resolveName(edit.name, true, workspace).path ?? null, match: null, evidence: [], results: [] };
+  return {
+    ...edit.versions[0],
+    kind: "unread",
+    path: resolveName(edit.name, true, workspace).path ?? null,
+    match: null,
+    evidence: [],
+    results: [],
+  };
 }
 
 /** A marker, a fence or a token among new lines that then do not parse was not meant as code: the reply was misread. */
@@ -86,5 +104,7 @@ function strayWrapper(workspace: Workspace, path: string, written: Lines, result
     markerOn(line)?.weak === false || fenceOn(line) !== undefined || /^<\/[\w:]+>$|<[|｜]\S+[|｜]>\s*$/.test(line);
   const current = currentOf(workspace, path);
   const stray = written.find((line) => isWrapper(line) && result.includes(line) && !current.includes(line));
-  return stray !== undefined && languageOf(path) && workspace.syntax.outline(path, joinLines(result))?.hasError ? stray : undefined;
+  return stray !== undefined && languageOf(path) && workspace.syntax.outline(path, joinLines(result))?.hasError
+    ? stray
+    : undefined;
 }

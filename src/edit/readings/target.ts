@@ -20,27 +20,33 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   if (labelled.known || (labelled.path && protectionOf(workspace.context, labelled.path))) return labelled;
   const mentioned = (edit.mentioned?.before ?? [])
     .map((text) => resolveName({ text, source: "line" }, true, workspace))
-    .filter(({ path, known }) => path && (known || hasUsualEnding(path)) && fitsLanguage(edit, path) && !protectionOf(workspace.context, path));
+    .filter(
+      ({ path, known }) =>
+        path && (known || hasUsualEnding(path)) && fitsLanguage(edit, path) && !protectionOf(workspace.context, path),
+    );
   const existing = mentioned.flatMap(({ path, known }) => (known && path) || []);
   const newNames = mentioned.flatMap(({ path, known }) => (!known && path) || []);
   const given = labelled.path ?? newNames.find((path) => isWanted(workspace, edit, path)) ?? newNames[0];
   const found = (path: string | undefined): Target => {
     const note = `The block is named ${labelled.path}, and is the code of ${path}.`;
-    const evidence = labelled.path && path !== labelled.path ? [{ cause: "filename" as const, note }] : labelled.evidence;
+    const evidence =
+      labelled.path && path !== labelled.path ? [{ cause: "filename" as const, note }] : labelled.evidence;
     return { path, known: path !== undefined && isKnown(workspace.context, path), evidence };
   };
   if (given !== undefined && isWanted(workspace, edit, given)) return found(given);
 
   const isEmpty = (path: string): boolean => currentOf(workspace, path).every(isBlank);
   const fitting = [...new Set([...candidatesOf(workspace), ...existing])].filter((path) => fitsLanguage(edit, path));
-  const homes = existing[0] !== undefined && isEmpty(existing[0]) ? [existing[0]] : filesWithItsCode(workspace, edit, fitting);
+  const homes =
+    existing[0] !== undefined && isEmpty(existing[0]) ? [existing[0]] : filesWithItsCode(workspace, edit, fitting);
   const [home, ...rivals] = homes.length > 1 ? homes.filter((path) => existing.includes(path)) : homes;
   if (given === undefined) {
     if (homes.length > 0) return found(rivals.length === 0 ? home : undefined);
     return found(expectedFile(workspace, edit, fitting, existing[0]));
   }
   // A made-up name, such as `solution.py`, on the code of a file in the chat that the reply does not otherwise edit.
-  const [meant, ...others] = home === undefined ? fitting.filter((path) => workspace.context.editable.includes(path) && isEmpty(path)) : [home];
+  const [meant, ...others] =
+    home === undefined ? fitting.filter((path) => workspace.context.editable.includes(path) && isEmpty(path)) : [home];
   if (meant === undefined || others.length > 0 || imports(newTextOf(edit), meant)) return found(given);
   const isEdited = workspace.changed.has(meant) || workspace.edits.some(({ name }) => name?.text === meant);
   return found(isEdited && editDistance(given, meant) > THRESHOLDS.misspeltName ? given : meant);
@@ -53,15 +59,25 @@ export function isWanted(workspace: Workspace, edit: Edit, path: string): boolea
 }
 
 export function imports(lines: Lines, path: string): boolean {
-  const statements = lines.filter((line) => /^\s*(?:import|from|use|mod|#include)\b|\bfrom ["']|\brequire\(/.test(line));
-  return statements.some((line) => (/["']([^"']+)["']|^\s*\w+ (\S+)/.exec(line.replace(/^.*\bfrom (?=["'])|^.*require\(/, "")) ?? [""])[0].split(/[^\w-]+/).includes(stemOf(path)));
+  const statements = lines.filter((line) =>
+    /^\s*(?:import|from|use|mod|#include)\b|\bfrom ["']|\brequire\(/.test(line),
+  );
+  return statements.some((line) =>
+    (/["']([^"']+)["']|^\s*\w+ (\S+)/.exec(line.replace(/^.*\bfrom (?=["'])|^.*require\(/, "")) ?? [""])[0]
+      .split(/[^\w-]+/)
+      .includes(stemOf(path)),
+  );
 }
 
 /** The files that share most with the listing. A definition counts for more than a line. */
 function filesWithItsCode(workspace: Workspace, edit: Edit, paths: readonly string[]): string[] {
   const names = definedNames(newTextOf(edit));
   names.delete("main");
-  const keys = new Set(substanceOf(newTextOf(edit).filter((line) => !/^\s*(?:import|from|if __name__|return\b.{0,8}$)/.test(line))).filter(({ length }) => length > 8));
+  const keys = new Set(
+    substanceOf(newTextOf(edit).filter((line) => !/^\s*(?:import|from|if __name__|return\b.{0,8}$)/.test(line))).filter(
+      ({ length }) => length > 8,
+    ),
+  );
   const scores = paths.map((path) => {
     const text = textIn(workspace.context.files, path) ?? "";
     if (paths.length > MAX_READ && ![...names].some((name) => text.includes(name))) return 0;
@@ -76,20 +92,32 @@ function filesWithItsCode(workspace: Workspace, edit: Edit, paths: readonly stri
 }
 
 /** For code that no file has yet: the one file with the strongest claim. */
-function expectedFile(workspace: Workspace, edit: Edit, fitting: readonly string[], mentioned: string | undefined): string | undefined {
+function expectedFile(
+  workspace: Workspace,
+  edit: Edit,
+  fitting: readonly string[],
+  mentioned: string | undefined,
+): string | undefined {
   const { context, changed } = workspace;
   const instructions = instructionsOf(workspace);
   const sentences = instructions.flatMap((text) => text.split(/(?<=[.!?])\s+|\n\s*\n/));
   const names = [...definedNames(newTextOf(edit))];
   const inTask = pathsIn(context.task ?? "");
-  const isNew = (path: string): boolean => !isKnown(context, path) && hasUsualEnding(path) && fitsLanguage(edit, path) && !protectionOf(context, path);
+  const isNew = (path: string): boolean =>
+    !isKnown(context, path) && hasUsualEnding(path) && fitsLanguage(edit, path) && !protectionOf(context, path);
   const inChat = fitting.filter((path) => context.editable.includes(path) || changed.has(path) || path === mentioned);
   const named = pathsIn([...instructions, ...(edit.mentioned?.after ?? [])].join("\n")).filter(isNew);
-  const paths = [...inChat, ...named.filter((path) => ![...inChat, ...named].some((other) => other.endsWith(`/${path}`)))];
+  const paths = [
+    ...inChat,
+    ...named.filter((path) => ![...inChat, ...named].some((other) => other.endsWith(`/${path}`))),
+  ];
   const claims: ((path: string) => boolean)[] = [
     (path) => path === mentioned,
     (path) => workspace.edits.some((other) => other !== edit && imports(newTextOf(other), path)),
-    (path) => sentences.some((sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name))),
+    (path) =>
+      sentences.some(
+        (sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name)),
+      ),
     (path) => inTask.includes(path) && isNew(path) && !changed.has(path),
     (path) => inChat.includes(path) && currentOf(workspace, path).every(isBlank),
     (path) => inChat.includes(path),
