@@ -19,6 +19,7 @@ const JOINED_AFTER = new RegExp(String.raw`^([ \t]*(?:\`{3,}|>{5,} ?REPLACE)) ?(
 
 const NAMES_REASONING = /(?<![a-z])(?:think|thought|reason|reflect|analysis|scratch|draft|monologue|plan\b)/i;
 const NAMES_ANSWER = /^(?!<\/|\[\/).*(?:final|answer|solution|response|commentary|output)|^<channel\|>/i;
+const WRAPS_ANSWER = new RegExp(`^(?:${TOKEN}|</?(?:final_)?(?:answer|solution|response|output)>)`, "i");
 const CLOSES = /\/|(?<![a-z])end(?![a-z])/i;
 const STARTS_USER_TURN = /(?:<\|im_start\|>|<\|start(?:_header_id)?\|>|<start_of_turn>)user\b|<[|｜]user[|｜]>/iy;
 
@@ -30,12 +31,14 @@ export function splitReasoning(reply: string): Answer {
   const text = reply.replace(JOINED_BEFORE, "$1\n").replace(JOINED_AFTER, "$1\n");
   const lines = text.split("\n");
   const inEdit = linesInEdits(lines);
+  const lastLine = lines.findLastIndex((line) => line.trim() !== "");
   const parts = { answer: "", draft: "" };
   let current: keyof typeof parts = "answer";
   for (const [at, line] of lines.entries()) {
     let done = 0;
     for (const { 0: tag, index } of inEdit[at] ? [] : line.matchAll(DELIMITERS)) {
-      const role: Role | undefined = isOnlyMentioned(line, index, tag) ? undefined : roleOf(line, index, tag, current === "draft");
+      const endsReply = at === lastLine && line.trimEnd().endsWith(tag);
+      const role: Role | undefined = !endsReply && isOnlyMentioned(line, index, tag) ? undefined : roleOf(line, index, tag, current === "draft");
       if (!role) continue;
       parts[current] += `${line.slice(done, index)}\n`;
       done = index + tag.length;
@@ -71,7 +74,7 @@ function roleOf(line: string, index: number, tag: string, inReasoning: boolean):
   if (inReasoning ? NAMES_ANSWER.test(tag) : /(?:>|^assistant)final$/.test(tag)) return "closes";
   STARTS_USER_TURN.lastIndex = index;
   if (STARTS_USER_TURN.test(line)) return "ends-reply";
-  return new RegExp(`^(?:${TOKEN})`).test(tag) ? "token" : undefined;
+  return WRAPS_ANSWER.test(tag) ? "token" : undefined;
 }
 
 /** A tag in quotes, in the middle of a sentence or in an indented line of code is spoken of, and not used. */
@@ -79,7 +82,7 @@ function isOnlyMentioned(line: string, index: number, tag: string): boolean {
   const before = line.slice(Math.max(0, index - 200), index);
   const after = line.slice(index + tag.length, index + tag.length + 2);
   if (/(?:^|[\s(=,[{])[rf]?["'`]$|\\n$/.test(before) && /^["'`\\]/.test(after)) return true;
-  if (/\S $/.test(before) && /^(?:[.,;:)]| [a-z])/.test(after)) return true;
+  if (/\S $/.test(before) && /^(?:[.,;:)\\]| [a-z])/.test(after)) return true;
   return /^(?:\+|\t| {4})\s*\S/.test(before) || (tag.startsWith("[") && /\w$/.test(before) && !tag.includes("/"));
 }
 

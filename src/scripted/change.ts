@@ -2,7 +2,7 @@ import { type Blobs, blobText } from "../schema/blobs.js";
 import type { Tree } from "../schema/tree.js";
 
 /** One file, as a model sees it and as the model wants it. */
-export interface Change {
+export interface FileChange {
   path: string;
   exists: boolean;
   before: string[];
@@ -10,7 +10,7 @@ export interface Change {
 }
 
 /** The files among `paths` whose lines differ between the two trees. */
-export function changesTo(target: Tree, files: Tree, paths: readonly string[], blobs: Blobs): Change[] {
+export function changesTo(target: Tree, files: Tree, paths: readonly string[], blobs: Blobs): FileChange[] {
   const linesIn = (tree: Tree, path: string): string[] => {
     const entry = tree[path];
     return entry ? shownLines(blobText(blobs, entry.blob)) : [];

@@ -3,13 +3,13 @@ import type { Job } from "../schema/job.js";
 import type { RequestContext } from "../schema/request-context.js";
 import type { Scenario } from "../schema/scenario.js";
 import { type Tree, treeText } from "../schema/tree.js";
-import type { EditFormat } from "../schema/vocabulary.js";
-import { type Change, changesTo, shownLines } from "./change.js";
+import { BASE_FORMATS, type BaseFormat } from "../schema/vocabulary.js";
+import { changesTo, type FileChange, shownLines } from "./change.js";
 import { aiderFence, type Fence } from "./fence.js";
 
 /** What a model has been shown and asked for. */
 export interface Chat {
-  format: EditFormat;
+  format: BaseFormat;
   /** The fence that Aider asks for. */
   fence: Fence;
   editable: string[];
@@ -20,19 +20,20 @@ export interface Chat {
   /** Set where the reply is to be one file's bare text. */
   bareFile?: string;
   /** What this step must change for the repository to hold the solution's files. */
-  changesTo(solution: Tree): Change[];
+  changesTo(solution: Tree): FileChange[];
 }
 
 export function chatAt(
   job: Pick<Job, "prompt" | "arm">,
   scenario: Scenario,
   blobs: Blobs,
-  moment: RequestContext,
+  request: RequestContext,
 ): Chat {
-  const { format, files, editable } = moment;
+  const { files, editable } = request;
+  const format = BASE_FORMATS[request.format];
   const prompt = scenario.prompts.find(({ name }) => name === job.prompt);
-  const step = prompt?.steps[moment.step - 1];
-  if (!prompt || !step) throw new Error(`The scenario has no step ${moment.step} in a prompt named ${job.prompt}.`);
+  const step = prompt?.steps[request.step - 1];
+  if (!prompt || !step) throw new Error(`The scenario has no step ${request.step} in a prompt named ${job.prompt}.`);
   const only = (paths: string[]): Tree =>
     Object.fromEntries(Object.entries(files).filter(([at]) => paths.includes(at)));
   const readOnly = treeText({ ...only(scenario.read), ...prompt.documents, ...job.arm.documents }, blobs);

@@ -1,4 +1,4 @@
-import { type Change, indentOf, isBlank } from "./change.js";
+import { type FileChange, indentOf, isBlank } from "./change.js";
 
 /** A function or method with the comments and decorators above it. Lines are counted from 0, without `to`. */
 export interface Definition {
@@ -31,7 +31,7 @@ export function definitionsOf(lines: string[]): Definition[] {
 }
 
 /** The rewritten and new definitions, where they are all that changes and their names leave no doubt. */
-export function changedDefinitions({ before, after }: Change): Definition[] | undefined {
+export function changedDefinitions({ before, after }: FileChange): Definition[] | undefined {
   const old = definitionsOf(before);
   const fresh = definitionsOf(after);
   const twins = ({ name }: Definition, among: Definition[]): Definition[] => among.filter((one) => one.name === name);

@@ -1,16 +1,16 @@
 import { extname } from "node:path";
 import type { Finish } from "../schema/recording.js";
-import type { EditFormat } from "../schema/vocabulary.js";
-import type { Change } from "./change.js";
+import type { BaseFormat } from "../schema/vocabulary.js";
+import type { FileChange } from "./change.js";
 import type { Chat } from "./chat.js";
 import { BACKTICKS, type Fence, markdownFence } from "./fence.js";
 import { hunksOf, type Line, markedLines, placesOf, searchOf } from "./hunks.js";
 import type { Random } from "./random.js";
 
 /** One edit of a reply. */
-export interface Piece {
-  change: Change;
-  format: EditFormat;
+export interface DraftEdit {
+  change: FileChange;
+  format: BaseFormat;
   /** The line that names the file; `null` leaves it out. */
   name: string | null;
   fence: Fence;
@@ -26,11 +26,11 @@ export interface Piece {
 }
 
 /** A reply before it is written out. */
-export interface Draft {
+export interface ReplyDraft {
   /** What the reply means, however it is written. */
-  changes: Change[];
+  changes: FileChange[];
   opening: string;
-  pieces: Piece[];
+  pieces: DraftEdit[];
   closing: string;
   finish: Finish;
   /** Alters its text once it is written. */
@@ -54,15 +54,17 @@ const LANGUAGES: Record<string, string> = {
 };
 
 /** A faultless reply that makes these changes. */
-export function draftOf(changes: Change[], chat: Chat, random: Random): Draft {
+export function draftOf(changes: FileChange[], chat: Chat, random: Random): ReplyDraft {
   const pieces = piecesOf(changes, chat.format, chat, random.pick(CONTEXTS));
-  const prose = chat.bareFile
-    ? { opening: "", closing: "" }
-    : { opening: random.pick(OPENINGS), closing: random.pick(CLOSINGS) };
+  // The prompt of the patch format allows nothing before the patch or after it.
+  const prose =
+    chat.bareFile || chat.format === "patch"
+      ? { opening: "", closing: "" }
+      : { opening: random.pick(OPENINGS), closing: random.pick(CLOSINGS) };
   return { changes, pieces, finish: "stop", ...prose };
 }
 
-export function piecesOf(changes: Change[], format: EditFormat, chat: Chat, context: number): Piece[] {
+export function piecesOf(changes: FileChange[], format: BaseFormat, chat: Chat, context: number): DraftEdit[] {
   return changes.flatMap((change) => {
     const whole = isListing({ format }) || change.before.length === 0;
     const hunks = whole ? [markedLines(change.before, change.after)] : hunksOf(change, context);
@@ -70,11 +72,12 @@ export function piecesOf(changes: Change[], format: EditFormat, chat: Chat, cont
   });
 }
 
-export function pieceOf(change: Change, lines: Line[], format: EditFormat, chat: Chat): Piece {
+export function pieceOf(change: FileChange, lines: Line[], format: BaseFormat, chat: Chat): DraftEdit {
   const search = searchOf(lines);
   const from = placesOf(search, change.before)[0] ?? 0;
   const piece = { change, format, name: change.path, lines, home: { from, to: from + search.length } };
   if (chat.bareFile) return { ...piece, name: null, fence: { open: "", close: "" }, language: "" };
+  if (format === "patch") return { ...piece, fence: { open: "", close: "" }, language: "" };
   if (format === "udiff") return { ...piece, fence: BACKTICKS, language: "diff" };
   const fence = chat.format === "raw" ? markdownFence(change.after) : chat.fence;
   const ending = extname(change.path);
@@ -82,10 +85,10 @@ export function pieceOf(change: Change, lines: Line[], format: EditFormat, chat:
 }
 
 /** A listing shows the new text alone, and quotes nothing of the old. */
-export function isListing({ format }: { format: EditFormat }): boolean {
+export function isListing({ format }: { format: BaseFormat }): boolean {
   return format === "whole" || format === "raw";
 }
 
-export function proseDraft(opening: string): Draft {
+export function proseDraft(opening: string): ReplyDraft {
   return { changes: [], opening, pieces: [], closing: "", finish: "stop" };
 }

@@ -1,4 +1,4 @@
-import type { Draft } from "./draft.js";
+import type { ReplyDraft } from "./draft.js";
 import { MANGLED_CONTENT, MARKER_IN_CONTENT } from "./faults/content.js";
 import { ELISION } from "./faults/elision.js";
 import { ESCAPING, LINE_PREFIXES } from "./faults/encoding.js";
@@ -8,8 +8,9 @@ import { SECOND_LISTING, WRAPPED_ANSWER, WRONG_FORMAT } from "./faults/format.js
 import { MARKERS } from "./faults/markers.js";
 import { NEAR_MISS, PARTIAL_LINE, REFLOWED, SKIPPED_LINES, UNICODE } from "./faults/misquoting.js";
 import { ASIDE, CUT_OFF, FILE_MENTION, NO_CODE, REASONING } from "./faults/prose.js";
-import { ALREADY_APPLIED, AMBIGUOUS, EMPTY_SEARCH, NO_CHANGE, NOT_IN_FILE, OVERLAP } from "./faults/state.js";
+import { ALREADY_APPLIED, AMBIGUOUS, ANCHOR, EMPTY_SEARCH, NO_CHANGE, NOT_IN_FILE, OVERLAP } from "./faults/state.js";
 import { BLANK_LINES, INDENTATION, LINE_ENDINGS, TRAILING_SPACE } from "./faults/whitespace.js";
+import { TEMPLATE_TOKENS, TOOL_CALL } from "./faults/wrapping.js";
 
 /**
  * Every fault, in layers from what the reply's pieces are to how its text is wrapped.
@@ -25,6 +26,7 @@ export const LAYERS = {
     EMPTY_SEARCH,
     NOT_IN_FILE,
     AMBIGUOUS,
+    ANCHOR,
     OVERLAP,
     ALREADY_APPLIED,
     NO_CHANGE,
@@ -33,7 +35,7 @@ export const LAYERS = {
   characters: [NEAR_MISS, REFLOWED, UNICODE],
   spacing: [BLANK_LINES, TRAILING_SPACE, INDENTATION],
   encoding: [ESCAPING, LINE_PREFIXES],
-  envelope: [PROTECTED_PATH, FILENAME, MARKERS],
+  envelope: [PROTECTED_PATH, FILENAME, MARKERS, TOOL_CALL, TEMPLATE_TOKENS],
   prose: [ASIDE, FILE_MENTION, REASONING, LINE_ENDINGS],
   ending: [CUT_OFF, NO_CODE],
 } satisfies Record<string, Fault[]>;
@@ -47,8 +49,8 @@ export interface Injection {
 }
 
 /** The draft with all these faults, or nothing if it has no room for one of them. */
-export function inject(draft: Draft, injections: readonly Injection[], setting: Setting): Draft | undefined {
-  let result: Draft | undefined = draft;
+export function inject(draft: ReplyDraft, injections: readonly Injection[], setting: Setting): ReplyDraft | undefined {
+  let result: ReplyDraft | undefined = draft;
   for (const { fault, wording } of injections.toSorted((a, b) => FAULTS.indexOf(a.fault) - FAULTS.indexOf(b.fault))) {
     if (!result?.changes.length || !fault.formats.includes(setting.chat.format)) return undefined;
     result = fault.wordings[wording]?.(result, setting);

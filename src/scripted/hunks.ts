@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { type Change, isBlank } from "./change.js";
+import { type FileChange, isBlank } from "./change.js";
 
 /** A line that is kept, removed or added. */
 export interface Line {
@@ -14,7 +14,7 @@ interface Span {
 }
 
 /** A change in pieces, each with enough context to stand in one place only, before and after the earlier pieces. */
-export function hunksOf(change: Change, context: number): Line[][] {
+export function hunksOf(change: FileChange, context: number): Line[][] {
   const lines = markedLines(change.before, change.after);
   let spans = lines.flatMap((line, at) => (line.mark === " " ? [] : [{ from: at - context, to: at + 1 + context }]));
   for (;;) {

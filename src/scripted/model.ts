@@ -4,10 +4,10 @@ import type { Finish } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
 import { type Scenario, scenarioId } from "../schema/scenario.js";
 import type { Tree } from "../schema/tree.js";
-import type { Change } from "./change.js";
+import type { FileChange } from "./change.js";
 import { chatAt } from "./chat.js";
 import { definitionsOf } from "./definitions.js";
-import { type Draft, draftOf, proseDraft } from "./draft.js";
+import { draftOf, proseDraft, type ReplyDraft } from "./draft.js";
 import type { Setting } from "./faults/fault.js";
 import { asDefinitions } from "./faults/format.js";
 import { FAULTS, inject, injectionsOf } from "./faults.js";
@@ -49,33 +49,33 @@ export function scriptedReply(
   job: Job,
   scenario: Scenario,
   blobs: Blobs,
-  moment: RequestContext,
+  request: RequestContext,
 ): { text: string; finish: Finish } {
-  const draft = scriptedDraft(job, scenario, blobs, moment);
+  const draft = scriptedDraft(job, scenario, blobs, request);
   return { text: writeDraft(draft), finish: draft.finish };
 }
 
-function scriptedDraft(job: Job, scenario: Scenario, blobs: Blobs, moment: RequestContext): Draft {
+function scriptedDraft(job: Job, scenario: Scenario, blobs: Blobs, request: RequestContext): ReplyDraft {
   const sloppy = job.model.id === "scripted/sloppy";
   // The arm is no key, so that every arm is sent the same solution.
   const trial = [job.seed, job.sample, scenarioId(scenario), job.prompt, job.model.id];
-  const step = [...trial, moment.format, moment.try, moment.step];
-  const chat = chatAt(job, scenario, blobs, moment);
-  const bug = sloppy ? drawBug(scenario, moment.try, seeded(...trial, "bug")) : {};
+  const step = [...trial, request.format, request.try, request.step];
+  const chat = chatAt(job, scenario, blobs, request);
+  const bug = sloppy ? drawBug(scenario, request.try, seeded(...trial, "bug")) : {};
   const solution = { ...scenario.reference, ...bug };
   const changes = chat.changesTo(solution);
   const answer = chat.bareFile && solution[chat.bareFile];
   if (answer) return { ...proseDraft(""), retouch: () => blobs.get(answer.blob).toString() };
   if (changes.length === 0) return proseDraft("Everything is already in place, so nothing needs to change.");
-  if (moment.role === "architect") return proseDraft(planOf(changes));
+  if (request.role === "architect") return proseDraft(planOf(changes));
 
-  const setting = { chat, rival: [], random: seeded(...step, moment.round) };
+  const setting = { chat, rival: [], random: seeded(...step, request.round) };
   const draft = draftOf(changes, chat, setting.random);
   if (chat.format === "raw") return (setting.random.chance(DEFINITIONS) && asDefinitions(draft, setting)) || draft;
-  const temper = seeded(...step, "fault");
-  const faulty = temper.chance(FAULT);
-  const stubborn = temper.chance(STUBBORN);
-  return sloppy && faulty && (moment.round === 0 || stubborn) ? withFault(draft, setting, temper) : draft;
+  const habit = seeded(...step, "fault");
+  const faulty = habit.chance(FAULT);
+  const stubborn = habit.chance(STUBBORN);
+  return sloppy && faulty && (request.round === 0 || stubborn) ? withFault(draft, setting, habit) : draft;
 }
 
 /** Each further try, having seen the tests fail, has an even chance to mend the bug. */
@@ -86,16 +86,16 @@ function drawBug(scenario: Scenario, tries: number, random: Random): Tree {
   return random.chance(0.5 ** (tries - 1)) ? bug : {};
 }
 
-function withFault(draft: Draft, setting: Setting, temper: Random): Draft {
+function withFault(draft: ReplyDraft, setting: Setting, habit: Random): ReplyDraft {
   const habits = FAULTS.flatMap((fault) => Array.from({ length: HABITS[fault.name] ?? 0 }, () => fault));
-  for (const injection of temper.shuffled(habits).flatMap((fault) => temper.shuffled(injectionsOf(fault)))) {
+  for (const injection of habit.shuffled(habits).flatMap((fault) => habit.shuffled(injectionsOf(fault)))) {
     const faulty = inject(draft, [injection], setting);
     if (faulty) return faulty;
   }
   return draft;
 }
 
-function planOf(changes: Change[]): string {
+function planOf(changes: FileChange[]): string {
   const steps = changes.map(({ path, before, after }) => {
     if (before.length === 0) return `- Write ${path} as the specification describes it.`;
     const old = definitionsOf(before).map(({ lines }) => lines.join("\n"));

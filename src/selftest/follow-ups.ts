@@ -1,7 +1,7 @@
 import type { Tree } from "../schema/tree.js";
-import type { Change } from "../scripted/change.js";
+import type { FileChange } from "../scripted/change.js";
 import type { Chat } from "../scripted/chat.js";
-import { type Draft, draftOf, piecesOf } from "../scripted/draft.js";
+import { draftOf, piecesOf, type ReplyDraft } from "../scripted/draft.js";
 import { inject, injectionsOf, LAYERS } from "../scripted/faults.js";
 import { hunksOf, searchOf } from "../scripted/hunks.js";
 import type { Random } from "../scripted/random.js";
@@ -21,7 +21,7 @@ export interface Retry {
   random: Random;
 }
 
-type Followed = { draft: Draft; meant: Tree } | undefined;
+type Followed = { draft: ReplyDraft; meant: Tree } | undefined;
 
 export type FollowUp = "none" | "mend" | "repeat" | "new-fault" | "other-solution" | "stale" | "rest";
 
@@ -64,10 +64,10 @@ function towards(meant: Tree, { chat, random }: Retry): Followed {
   return changes.length > 0 ? { draft: draftOf(changes, chat, random), meant } : undefined;
 }
 
-function withSplitContext(changes: Change[], chat: Chat, random: Random): Draft {
+function withSplitContext(changes: FileChange[], chat: Chat, random: Random): ReplyDraft {
   return { ...draftOf(changes, chat, random), pieces: piecesOf(changes, chat.format, chat, SPLIT_CONTEXT) };
 }
 
-function placesIn(changes: Change[]): string {
+function placesIn(changes: FileChange[]): string {
   return JSON.stringify(changes.map((change) => [change.path, hunksOf(change, SPLIT_CONTEXT).map(searchOf)]));
 }

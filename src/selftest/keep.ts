@@ -6,7 +6,7 @@ import { DEFAULTS } from "../plan/plan.js";
 import { FORMAT_VERSION } from "../schema/run.js";
 import type { Trial } from "../schema/scoring.js";
 import { RunWriter } from "../store/writer.js";
-import type { Aider } from "../tools/aider/inspect.js";
+import type { ToolVersions } from "../tools/toolbox.js";
 import { SELFTEST_MODEL } from "./play.js";
 import type { Summary } from "./summary.js";
 
@@ -23,7 +23,7 @@ export class KeptRun {
     this.writer = new RunWriter(folder);
   }
 
-  add({ recording, scoring }: Trial, aider: Aider): void {
+  add({ recording, scoring }: Trial, tools: ToolVersions): void {
     const { job } = recording;
     this.#jobs.push(job);
     const scenarios = distinct(this.#jobs, ({ scenario }) => scenario.blob).map(({ scenario }) => {
@@ -33,7 +33,7 @@ export class KeptRun {
     this.writer.writeManifest({
       formatVersion: FORMAT_VERSION,
       createdAt: this.#createdAt,
-      versions: { patchbench: packageVersion(), node: process.versions.node, aider: aider.version },
+      versions: { patchbench: packageVersion(), node: process.versions.node, ...tools },
       platform: process.platform,
       origin: randomUUID(),
       sandboxed: recording.sandboxed,

@@ -1,9 +1,9 @@
 import { type Blobs, blobText } from "../schema/blobs.js";
 import { type Tree, withText } from "../schema/tree.js";
-import { type Change, isBlank, shownLines } from "../scripted/change.js";
+import { type FileChange, isBlank, shownLines } from "../scripted/change.js";
 
 /** The files with these changes made. Each keeps its byte order mark, its line ends and its way of ending. */
-export function withChanges(files: Tree, changes: readonly Change[], blobs: Blobs): Tree {
+export function withChanges(files: Tree, changes: readonly FileChange[], blobs: Blobs): Tree {
   const texts = changes.map(({ path, after }) => {
     const old = textOf(files, path, blobs);
     const end = old.includes("\r\n") ? "\r\n" : "\n";
@@ -14,10 +14,10 @@ export function withChanges(files: Tree, changes: readonly Change[], blobs: Blob
 }
 
 /** How a file's lines are reduced before they are compared. */
-export type Reading = (lines: string[], path: string) => string[];
+export type Normalize = (lines: string[], path: string) => string[];
 
 /** Whether every meant file is on disk, give or take drift: line ends, blank lines and stray files. */
-export function landed(disk: Tree, meant: Tree, reading: Reading, blobs: Blobs): boolean {
+export function landed(disk: Tree, meant: Tree, reading: Normalize, blobs: Blobs): boolean {
   return Object.entries(meant).every(([path, { blob }]) => {
     if (disk[path]?.blob === blob) return true;
     const [written, wanted] = [disk, meant].map((tree) => {
@@ -28,7 +28,7 @@ export function landed(disk: Tree, meant: Tree, reading: Reading, blobs: Blobs):
   });
 }
 
-function textOf(files: Tree, path: string, blobs: Blobs): string {
+export function textOf(files: Tree, path: string, blobs: Blobs): string {
   const entry = files[path];
   return entry ? blobText(blobs, entry.blob) : "";
 }

@@ -1,10 +1,10 @@
 import { UserError } from "../base/errors.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Scenario } from "../schema/scenario.js";
-import type { EditFormat } from "../schema/vocabulary.js";
-import type { Change } from "../scripted/change.js";
+import type { BaseFormat } from "../schema/vocabulary.js";
+import type { FileChange } from "../scripted/change.js";
 import { draftOf, isListing } from "../scripted/draft.js";
-import type { Fault } from "../scripted/faults/fault.js";
+import { EVERY, type Fault } from "../scripted/faults/fault.js";
 import { AMBIGUOUS, NOT_IN_FILE } from "../scripted/faults/state.js";
 import { FAULTS, type Injection, inject, injectionsOf, LAYERS } from "../scripted/faults.js";
 import { type Random, seeded } from "../scripted/random.js";
@@ -62,7 +62,7 @@ function nextScript(
   while (waiting.length > 0) {
     const main = waiting.shift();
     for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
-      const format = random.pick(main?.fault.formats ?? (["diff", "diff-fenced", "udiff", "whole", "raw"] as const));
+      const format = random.pick(main?.fault.formats ?? EVERY);
       const more = main && stacked && attempt < ATTEMPTS / 2 ? companions(main.fault, format, random) : [];
       const script = scriptFor(random.pick(scenarios), format, main ? [main, ...more] : [], random, blobs);
       if (!script) continue;
@@ -74,7 +74,7 @@ function nextScript(
 }
 
 /** One to three faults of other layers. */
-function companions(main: Fault, format: EditFormat, random: Random): Injection[] {
+function companions(main: Fault, format: BaseFormat, random: Random): Injection[] {
   const { extent, characters, spacing, encoding, envelope, prose } = LAYERS;
   // A quotation that is made up, or fits several places, could not show how its text was distorted.
   const layers: Fault[][] = [
@@ -92,7 +92,7 @@ function companions(main: Fault, format: EditFormat, random: Random): Injection[
 
 function scriptFor(
   scenario: Scenario,
-  format: EditFormat,
+  format: BaseFormat,
   injections: Injection[],
   random: Random,
   blobs: Blobs,
@@ -110,7 +110,7 @@ function scriptFor(
   const followUp = format === "raw" ? "none" : random.pick<FollowUp>(ambiguous ? ["none", "mend"] : FOLLOW_UP_DRAWS);
   const all = chat.changesTo(solution);
   if (followUp === "rest" && isListing(chat)) return undefined;
-  const [changes, heldBack]: Change[][] = followUp === "rest" ? splitChanges(all, random) : [all, []];
+  const [changes, heldBack]: FileChange[][] = followUp === "rest" ? splitChanges(all, random) : [all, []];
   if (!changes?.length || !heldBack) return undefined;
   const first = inject(draftOf(changes, chat, random), injections, { chat, rival: chat.changesTo(rival), random });
   if (!first || (followUp === "rest" && first.changes !== changes)) return undefined;

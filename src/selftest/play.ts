@@ -3,9 +3,9 @@ import type { TrialRunner } from "../runner/trial-runner.js";
 import type { Job, Model } from "../schema/job.js";
 import type { Recording } from "../schema/recording.js";
 import { type ScenarioRef, scenarioId } from "../schema/scenario.js";
-import type { Scoring, Trial } from "../schema/scoring.js";
+import type { Trial } from "../schema/scoring.js";
 import { applyChanges } from "../schema/tree.js";
-import type { Cause, EditFormat, Verdict } from "../schema/vocabulary.js";
+import type { BaseFormat, Verdict } from "../schema/vocabulary.js";
 import { scorerFor } from "../score/kinds/scorers.js";
 import { textSource } from "../trial/text-source.js";
 import type { FollowUp } from "./follow-ups.js";
@@ -20,7 +20,7 @@ export interface Attribution {
 }
 
 /** One trial of known truth, and what patchbench made of it. */
-export interface Finding {
+export interface SelftestTrial {
   number: number;
   id: string;
   scenario: string;
@@ -37,7 +37,7 @@ export interface Finding {
 
 export const SELFTEST_MODEL: Model = stockModel("scripted/selftest");
 
-export function armName(format: EditFormat): string {
+export function armName(format: BaseFormat): string {
   return format === "raw" ? format : `aider:${format}`;
 }
 
@@ -45,27 +45,27 @@ export function armName(format: EditFormat): string {
 export async function play(
   script: Script,
   scenario: ScenarioRef,
-  bench: TrialRunner,
-): Promise<Trial & { finding: Finding }> {
+  runner: TrialRunner,
+): Promise<Trial & { finding: SelftestTrial }> {
   const job = jobOf(script, scenario);
   const sent: Sent[] = [];
-  const source = textSource((moment) => {
-    const reply = replyTo(moment, script, bench.blobs);
-    sent[moment.round] = reply;
+  const source = textSource((request) => {
+    const reply = replyTo(request, script, runner.blobs);
+    sent[request.round] = reply;
     return { text: reply.text, finish: reply.finish };
   });
-  const recording = await bench.record(job, source);
-  const scoring = await bench.score(recording);
+  const recording = await runner.record(job, source);
+  const scoring = await runner.score(recording);
 
   const rounds = playedRounds(recording, sent, script);
-  const facts = await factsOf(script, scenario, bench);
+  const facts = await factsOf(script, scenario, runner);
   const firstEdit = script.asksFor ? 1 : 0;
   const truth = await trueVerdicts(rounds, facts);
   // `format` needs code that was extracted. Where a first attempt was owned to be unreadable, and was then replaced,
   // the verdict rightly judges what replaced it. The miss is counted, as an undetermined first attempt.
   const replaced = scoring.firstVerdict === "undetermined" && rounds.slice(firstEdit + 1).some(({ meant }) => meant);
   const withoutFirst = replaced ? await trueVerdicts(rounds.slice(firstEdit + 1), facts) : [];
-  const finding: Finding = {
+  const finding: SelftestTrial = {
     number: script.number,
     id: job.id,
     scenario: scenarioId(scenario),
@@ -74,7 +74,7 @@ export async function play(
     faults: script.injections.map(({ fault, wording }) => ({
       name: fault.name,
       wording,
-      named: fault.cause ? causesIn(scoring, firstEdit).includes(fault.cause) : null,
+      named: fault.cause ? (scoring.rounds[firstEdit]?.causes ?? []).includes(fault.cause) : null,
     })),
     followUp: script.followUp,
     rounds: rounds.length,
@@ -108,16 +108,13 @@ function playedRounds({ rounds }: Recording, sent: Sent[], { scenario }: Script)
   });
 }
 
-async function factsOf({ format }: Script, scenario: ScenarioRef, bench: TrialRunner): Promise<Facts> {
+async function factsOf({ format }: Script, scenario: ScenarioRef, runner: TrialRunner): Promise<Facts> {
   const scorer = await scorerFor(scenario.kind);
-  const tools = bench.tools(scenario.blob);
+  const tools = runner.tools(scenario.blob);
   return {
-    blobs: bench.blobs,
+    blobs: runner.blobs,
     raw: format === "raw",
+    start: tools.scenario.files,
     passes: async (files) => (await scorer.evaluate(files, tools, false)).checks.every((check) => check.passed),
   };
-}
-
-function causesIn({ rounds }: Scoring, round: number): Cause[] {
-  return rounds[round]?.blocks.flatMap((block) => block.causes) ?? [];
 }

@@ -3,10 +3,10 @@ import type { Finish } from "../schema/recording.js";
 import type { RequestContext } from "../schema/request-context.js";
 import type { Scenario } from "../schema/scenario.js";
 import type { Tree } from "../schema/tree.js";
-import type { EditFormat } from "../schema/vocabulary.js";
-import type { Change } from "../scripted/change.js";
+import type { BaseFormat } from "../schema/vocabulary.js";
+import type { FileChange } from "../scripted/change.js";
 import { type Chat, chatAt } from "../scripted/chat.js";
-import { type Draft, proseDraft } from "../scripted/draft.js";
+import { proseDraft, type ReplyDraft } from "../scripted/draft.js";
 import type { Injection } from "../scripted/faults.js";
 import { seeded } from "../scripted/random.js";
 import { writeDraft } from "../scripted/write.js";
@@ -20,7 +20,7 @@ export interface Script {
   seed: number;
   scenario: Scenario;
   prompt: string;
-  format: EditFormat;
+  format: BaseFormat;
   /** The planted bug that the first edit carries; with none, it is the reference. */
   bug: string | undefined;
   /** The solution's files, and those of the one that the model may change its mind to. */
@@ -29,9 +29,9 @@ export interface Script {
   injections: Injection[];
   /** A file that the model asks for before it edits anything. */
   asksFor: string | undefined;
-  first: Draft;
+  first: ReplyDraft;
   /** What the first edit keeps back, for the follow-up `rest`. */
-  heldBack: Change[];
+  heldBack: FileChange[];
   followUp: FollowUp;
 }
 
@@ -43,9 +43,9 @@ export interface Sent {
   meant: Tree | undefined;
 }
 
-export function replyTo(moment: RequestContext, script: Script, blobs: Blobs): Sent {
+export function replyTo(request: RequestContext, script: Script, blobs: Blobs): Sent {
   const { scenario, first, asksFor } = script;
-  const retry = moment.round - (asksFor ? 1 : 0);
+  const retry = request.round - (asksFor ? 1 : 0);
   if (retry < 0) return sent(proseDraft(`Please add ${asksFor} to the chat, so that I can see it.`), undefined);
   const meant = withChanges(scenario.files, first.changes, blobs);
   if (retry === 0) return sent(first, meant);
@@ -54,8 +54,8 @@ export function replyTo(moment: RequestContext, script: Script, blobs: Blobs): S
     retry,
     goal: first.changes.length > 0 && script.heldBack.length === 0 ? meant : { ...scenario.files, ...script.solution },
     meant,
-    chat: chatOf(script, moment.files, moment.editable, blobs),
-    start: chatOf(script, scenario.files, moment.editable, blobs),
+    chat: chatOf(script, request.files, request.editable, blobs),
+    start: chatOf(script, scenario.files, request.editable, blobs),
     random: seeded(script.seed, script.number, "retry", retry),
   });
   return sent(followed?.draft ?? proseDraft("I cannot see what else to do."), followed?.meant);
@@ -79,6 +79,6 @@ export function chatOf(
   });
 }
 
-function sent(draft: Draft, meant: Tree | undefined): Sent {
+function sent(draft: ReplyDraft, meant: Tree | undefined): Sent {
   return { text: writeDraft(draft), finish: draft.finish, meant: draft.pieces.length > 0 ? meant : undefined };
 }

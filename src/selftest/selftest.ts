@@ -5,7 +5,7 @@ import { type Scenario, scenarioId } from "../schema/scenario.js";
 import type { Trial } from "../schema/scoring.js";
 import { writeScenario } from "../store/scenarios.js";
 import { scripts } from "./plan.js";
-import { type Finding, play } from "./play.js";
+import { play, type SelftestTrial } from "./play.js";
 import type { Script } from "./script.js";
 import { type Summary, summarize } from "./summary.js";
 
@@ -16,20 +16,20 @@ export interface SelftestOptions {
   jobs: number;
   /** Runs just the trials with these numbers. */
   only?: readonly number[];
-  onTrial?: (trial: Trial, finding: Finding) => void;
+  onTrial?: (trial: Trial, finding: SelftestTrial) => void;
 }
 
 /** Runs trials of known truth, and sets the verdicts that they are given against it. */
-export async function selftest(scenarios: Scenario[], bench: TrialRunner, options: SelftestOptions): Promise<Summary> {
-  const waiting = chosen(scripts(scenarios, options.seed, bench.blobs), options);
-  const findings: Finding[] = [];
+export async function selftest(scenarios: Scenario[], runner: TrialRunner, options: SelftestOptions): Promise<Summary> {
+  const waiting = chosen(scripts(scenarios, options.seed, runner.blobs), options);
+  const findings: SelftestTrial[] = [];
   const work = async (): Promise<void> => {
     for (const script of waiting) {
-      const scenario = writeScenario(script.scenario, bench.blobs);
+      const scenario = writeScenario(script.scenario, runner.blobs);
       // The executor remembers its runs, so only a scenario's first trial pays for this.
-      const [problem] = await validateBasics(bench.tools(scenario.blob));
+      const [problem] = await validateBasics(runner.tools(scenario.blob));
       if (problem) throw new UserError(`${scenarioId(scenario)} is not valid: ${problem}`);
-      const { finding, ...trial } = await play(script, scenario, bench);
+      const { finding, ...trial } = await play(script, scenario, runner);
       findings.push(finding);
       options.onTrial?.(trial, finding);
     }

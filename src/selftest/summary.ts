@@ -1,10 +1,10 @@
 import type { Verdict } from "../schema/vocabulary.js";
 import { FAULTS } from "../scripted/faults.js";
-import type { Attribution, Finding } from "./play.js";
+import type { Attribution, SelftestTrial } from "./play.js";
 
-type TrialState = "right" | "undetermined" | "errors" | "wrong";
+type Grade = "right" | "undetermined" | "errors" | "wrong";
 
-export interface Counts extends Record<TrialState, number> {
+export interface Counts extends Record<Grade, number> {
   trials: number;
 }
 
@@ -16,10 +16,10 @@ export interface Summary extends Counts {
   matrix: Partial<Record<Verdict, Partial<Record<Verdict, number>>>>;
   /** `named` counts the trials whose diagnosis has the fault's cause. */
   faults: (Counts & { name: string; named: number | null })[];
-  findings: Finding[];
+  findings: SelftestTrial[];
 }
 
-export function summarize(findings: Finding[], seed: number): Summary {
+export function summarize(findings: SelftestTrial[], seed: number): Summary {
   const matrix: Summary["matrix"] = {};
   for (const { truth, given } of findings.map(({ verdict }) => verdict)) {
     const row = truth.includes(given) ? given : (truth[0] ?? "error");
@@ -28,25 +28,25 @@ export function summarize(findings: Finding[], seed: number): Summary {
   const faults = FAULTS.flatMap(({ name, cause }) => {
     const having = findings.filter((finding) => finding.faults.some((fault) => fault.name === name));
     const named = having.filter((finding) => finding.faults.some((fault) => fault.name === name && fault.named));
-    return having.length > 0 ? { name, ...counted(having.map(standingOf)), named: cause ? named.length : null } : [];
+    return having.length > 0 ? { name, ...counted(having.map(gradeTrial)), named: cause ? named.length : null } : [];
   });
-  const firstAttempts = counted(findings.map(({ firstVerdict }) => standingOfOne(firstVerdict)));
-  return { seed, ...counted(findings.map(standingOf)), firstAttempts, matrix, faults, findings };
+  const firstAttempts = counted(findings.map(({ firstVerdict }) => gradeVerdict(firstVerdict)));
+  return { seed, ...counted(findings.map(gradeTrial)), firstAttempts, matrix, faults, findings };
 }
 
 /** A trial is wrongly attributed if either of its two verdicts is. */
-export function standingOf({ verdict, firstVerdict }: Finding): TrialState {
-  return standingOfOne(firstVerdict) === "wrong" ? "wrong" : standingOfOne(verdict);
+export function gradeTrial({ verdict, firstVerdict }: SelftestTrial): Grade {
+  return gradeVerdict(firstVerdict) === "wrong" ? "wrong" : gradeVerdict(verdict);
 }
 
-export function standingOfOne({ truth, given }: Attribution): TrialState {
+export function gradeVerdict({ truth, given }: Attribution): Grade {
   if (given === "error") return "errors";
   if (given === "undetermined") return given;
   return truth.includes(given) ? "right" : "wrong";
 }
 
-function counted(standings: TrialState[]): Counts {
-  const counts = { trials: standings.length, right: 0, undetermined: 0, errors: 0, wrong: 0 };
-  for (const standing of standings) counts[standing] += 1;
+function counted(grades: Grade[]): Counts {
+  const counts = { trials: grades.length, right: 0, undetermined: 0, errors: 0, wrong: 0 };
+  for (const grade of grades) counts[grade] += 1;
   return counts;
 }

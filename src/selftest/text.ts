@@ -2,12 +2,12 @@ import { count, plainText } from "../base/plain-text.js";
 import type { TerminalOptions } from "../render/terminal/paint.js";
 import { renderTable } from "../render/terminal/table.js";
 import { VERDICTS, wordsOf } from "../schema/vocabulary.js";
-import type { Attribution, Finding } from "./play.js";
-import { type Summary, standingOf, standingOfOne } from "./summary.js";
+import type { Attribution, SelftestTrial } from "./play.js";
+import { gradeTrial, gradeVerdict, type Summary } from "./summary.js";
 
 export function summaryText(summary: Summary, options: TerminalOptions): string {
-  const listed = (heading: string, standing: "wrong" | "errors"): string[] => {
-    const findings = summary.findings.filter((finding) => standingOf(finding) === standing);
+  const listed = (heading: string, grade: "wrong" | "errors"): string[] => {
+    const findings = summary.findings.filter((finding) => gradeTrial(finding) === grade);
     return findings.length > 0 ? [[heading, ...findings.map(findingText)].join("\n")] : [];
   };
   return [
@@ -38,13 +38,13 @@ function matrixTable({ matrix }: Summary, options: TerminalOptions): string {
   return renderTable({ header: ["true \\ given", ...given], rows, align: `l${"r".repeat(given.length)}` }, options);
 }
 
-function findingText({ id, bug, faults, followUp, rounds, verdict, firstVerdict, reason }: Finding): string {
+function findingText({ id, bug, faults, followUp, rounds, verdict, firstVerdict, reason }: SelftestTrial): string {
   const sent = [
     bug === null ? "the reference" : `the bug ${bug}`,
     ...faults.map((one) => `${one.name} (${one.wording})`),
   ];
   const missed = (name: string, one: Attribution): string[] =>
-    standingOfOne(one) === "right" ? [] : [`${name} is ${one.truth.join(" or ")}, and was given as ${one.given}`];
+    gradeVerdict(one) === "right" ? [] : [`${name} is ${one.truth.join(" or ")}, and was given as ${one.given}`];
   const lines = [
     `sent ${sent.join(", ")}${rounds > 1 ? `; follow-up: ${followUp}` : ""}`,
     ...missed("verdict", verdict),

@@ -1,7 +1,9 @@
 import type { Blobs } from "../schema/blobs.js";
 import type { Tree } from "../schema/tree.js";
 import type { Verdict } from "../schema/vocabulary.js";
-import { landed, type Reading } from "./meaning.js";
+import { shownLines } from "../scripted/change.js";
+import { definitionsOf } from "../scripted/definitions.js";
+import { landed, type Normalize, textOf } from "./meaning.js";
 import type { Sent } from "./script.js";
 
 /** A reply, and the whole repository as it was on disk afterwards. */
@@ -11,8 +13,9 @@ export interface Played extends Sent {
 
 export interface Facts {
   blobs: Blobs;
-  /** Whether the code was put in place by patchbench, which is free to choose where a new definition goes. */
+  /** Whether patchbench put the code in place. It chooses where a new definition goes, and keeps those left out. */
   raw: boolean;
+  start: Tree;
   passes(files: Tree): Promise<boolean>;
 }
 
@@ -22,8 +25,17 @@ export interface Facts {
  * names the file: that may count as landed or as lost.
  */
 export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Promise<Verdict[]> {
-  const ordered: Reading = (lines) => (facts.raw ? lines.toSorted() : lines);
-  const trimmed: Reading = (lines, path) => {
+  const meant = rounds.findLast((round) => round.meant)?.meant ?? {};
+  const ordered: Normalize = (lines, path) => {
+    if (!facts.raw) return lines;
+    const [old = [], fresh = []] = [facts.start, meant].map((files) => shownLines(textOf(files, path, facts.blobs)));
+    const remaining = definitionsOf(fresh).map(({ name }) => name);
+    const leftOut = definitionsOf(old).flatMap((definition) =>
+      remaining.includes(definition.name) ? [] : definition.lines,
+    );
+    return lines.filter((line) => !leftOut.includes(line)).toSorted();
+  };
+  const trimmed: Normalize = (lines, path) => {
     const code = lines.filter((line) => line !== `# ${path}` && line !== `// ${path}`);
     return ordered(
       code.map((line) => line.trim()),
@@ -33,7 +45,7 @@ export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Pro
   return [...new Set([await verdictBy(ordered, rounds, facts), await verdictBy(trimmed, rounds, facts)])];
 }
 
-async function verdictBy(reading: Reading, rounds: readonly Played[], { blobs, passes }: Facts): Promise<Verdict> {
+async function verdictBy(reading: Normalize, rounds: readonly Played[], { blobs, passes }: Facts): Promise<Verdict> {
   const last = rounds.at(-1);
   if (!last) return "error";
   if (await passes(last.after)) return "pass";

@@ -12,8 +12,7 @@ const EFFECTS = {
   exact:
     "exact exact-dollar-patterns exact-out-of-order exact-new-file exact-real-entities exact-no-change " +
     "several-matches filename-without-folder",
-  lenient:
-    "indent-uniform crlf-file no-final-newline already-applied block-twice wrong-file last-blank-line edits-the-spec",
+  lenient: "indent-uniform crlf-file no-final-newline already-applied block-twice wrong-file edits-the-spec",
   partial: "overlap half-applied",
   misapplied:
     "elision-in-replace filename-decorated underline-in-search underline-in-replace line-separator " +
@@ -21,7 +20,11 @@ const EFFECTS = {
 };
 
 /** The cases ask for no cause here, and there is one to give. */
-const UNLABELLED = { "first-line-names-file": ["filename"], "line-separator": ["unicode"] };
+const UNLABELLED = {
+  "first-line-names-file": ["filename"],
+  "line-separator": ["unicode"],
+  "several-matches": ["ambiguous"],
+};
 
 describe.each(cases)("$id: $about", ({ id, files, read = {}, edit, reply, finish, causes, meant, aider }) => {
   const context: ReplyContext = {

@@ -116,8 +116,13 @@ test("a reply that was cut off is compared with its literal blocks", async () =>
   });
 });
 
-test("damage beside a draft in the reasoning says so", async () => {
-  const draft = block("a.js", "  let sum = 0;\n", "  let sum = 7;\n");
-  const { damage } = await judge(`<think>\n${draft}</think>\n${first}`, { "a.js": swap(CART, "sum = 0", "sum = 7") });
-  expect(damage).toEqual([expect.stringMatching(/from line 4 on\. The reply's reasoning holds a draft/)]);
+test("a block that only adds a blank line has landed only if the line is there", async () => {
+  const blank = block("a.js", "  return sum;\n", "\n  return sum;\n");
+  expect(await judge(blank, {})).toMatchObject({ effect: "lost", landed: [false] });
+  expect(await judge(first + blank, { "a.js": ONE })).toMatchObject({ effect: "partial", landed: [true, false] });
+});
+
+test("a block that only quotes the file, however badly, loses nothing", async () => {
+  const quotation = block("a.js", "return  sum;\n", "return  sum;\n");
+  expect(await judge(first + quotation, { "a.js": ONE })).toMatchObject({ effect: "lenient", landed: [true, true] });
 });

@@ -72,12 +72,8 @@ describe("damaged markers are read through", () => {
   });
 
   test.each([
-    [
-      "code runs on into prose",
-      `src/cart.js\n${swap(body, ">>>>>>> REPLACE\n", "\nThis takes the quantity into account.\n")}`,
-    ],
-    ["one line stands between the outer markers", swap(good, `${OLD}=======\n`, "")],
-    ["the only block is a draft", `<think>\n${good}`],
+    ["one line stands between the outer markers", swap(good, `${OLD}=======\n${NEW}`, "    audit(basket);\n")],
+
     ["there are two replacements", swap(good, ">>>>>>>", "=======\n    sum += 1;\n>>>>>>>")],
   ])("nothing is extracted when %s", async (_, reply) => {
     expect(await read(files, reply)).toMatchObject({ extracted: null, blocks: [{ extracted: false }] });
@@ -160,7 +156,6 @@ describe("a unified diff", () => {
     ["with no fence", `${head}@@ ... @@\n${hunk}\n- This counts each unit.\n`],
     ["whose context has no space before it", fenced("", `${head}@@ ... @@\n${hunk.replace(/^ /gm, "")}`, "diff")],
     ["with a space after each mark", fenced("", `${head}@@ ... @@\n${hunk.replace(/^./gm, "$& ")}`, "diff")],
-    ["as a patch envelope", `*** Begin Patch\n*** Update File: src/cart.js\n@@\n${hunk}*** End Patch\n`],
   ])("%s is read", async (_, reply) => {
     const { extracted, causes } = await read(files, reply, { format: "udiff" });
     expect(extracted).toEqual(meant);

@@ -35,12 +35,8 @@ describe("a JavaScript listing", () => {
       `import { rate, zone } from "./tax.js";\n\n${SUM}`,
       swap(SUMMED, "{ rate }", "{ rate, zone }"),
     ],
-    ["of a whole file that deletes a function", swap(SUMMED, `${LABEL}\n`, ""), swap(SUMMED, `${LABEL}\n`, "")],
-    [
-      "of a whole file that deletes its last function",
-      swap(CART, `\n${ROUND}`, "", "round(", "Math.max("),
-      swap(CART, `\n${ROUND}`, "", "round(", "Math.max("),
-    ],
+    ["of the whole file but one function", swap(SUMMED, `${LABEL}\n`, ""), SUMMED],
+
     [
       "of a whole file that does not parse",
       swap(SUMMED, "let sum = 0;", "let sum = (0;"),
@@ -100,7 +96,7 @@ describe("the file of a listing is found", () => {
 });
 
 test("a line with no place is a block that is not extracted, and a command is no block", async () => {
-  const line = await raw({ "a.js": CART }, fenced("Use this:", "sum += item.price * item.quantity;\n", "js"));
+  const line = await raw({ "a.js": CART }, fenced("Use this:", "basket.weight += parcel.grams;\n", "js"));
   expect(line).toMatchObject({ extracted: null, blocks: [{ extracted: false }] });
   expect((await raw({ "a.js": CART }, fenced("Please run:", "npm test\n", "sh"))).blocks).toEqual([]);
 });

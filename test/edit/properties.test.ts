@@ -2,12 +2,26 @@ import { createTwoFilesPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isSafePath } from "../../src/base/paths.js";
-import { analyzeReply } from "../../src/edit/read.js";
 import { judgeDelivery } from "../../src/edit/delivery.js";
 import { LIMITS, TooLargeError } from "../../src/edit/limits.js";
-import { EDIT_FORMATS } from "../../src/schema/vocabulary.js";
+import { analyzeReply } from "../../src/edit/read.js";
+import { EDIT_FORMATS, type EditFormat } from "../../src/schema/vocabulary.js";
 import { loadSyntax } from "../../src/syntax/parser.js";
-import { ACCOUNT, block, CART, contextOf, fenced, lines } from "./support.js";
+import {
+  ACCOUNT,
+  block,
+  CART,
+  contextOf,
+  FIXED_STATS,
+  FIXED_TOTAL,
+  fenced,
+  lines,
+  markers,
+  NEW_LOOP,
+  OLD_LOOP,
+  STATS,
+  swap,
+} from "./support.js";
 
 const syntax = await loadSyntax(["a.js", "a.py"]);
 const analyze = (...context: Parameters<typeof contextOf>) => analyzeReply(contextOf(...context), syntax);
@@ -201,6 +215,99 @@ test("bytes outside the edited lines never change, however SEARCH is damaged", (
       expect(kept(extracted?.["a.txt"] ?? file)).toEqual(kept(meant));
     }),
     runs(300),
+  );
+});
+
+const sentence = fc
+  .array(
+    fc.constantFrom(
+      ..."replaced removed deleted renamed average total result output example usage original before the complete file sum(), now 其余".split(
+        " ",
+      ),
+    ),
+    { minLength: 1, maxLength: 9 },
+  )
+  .chain((words) => fc.constantFrom(".", ":", "!").map((end) => `I ${words.join(" ")}${end}`));
+const prose = fc.array(sentence, { maxLength: 3 }).map((all) => all.join("\n"));
+
+/** One change to stats.py, in each syntax. `comment` goes above its new line. */
+const WRITERS: ((comment: string) => string)[] = [
+  (comment) => block("stats.py", OLD_LOOP, comment + NEW_LOOP),
+  (comment) => markers(OLD_LOOP, comment + NEW_LOOP),
+  (comment) =>
+    fenced(
+      "",
+      `--- stats.py\n+++ stats.py\n@@ ... @@\n-${OLD_LOOP}${(comment + NEW_LOOP).replace(/^(?=.)/gm, "+")}`,
+      "diff",
+    ),
+  (comment) => fenced("stats.py", swap(FIXED_STATS, NEW_LOOP, comment + NEW_LOOP), "python"),
+  (comment) => fenced("", swap(FIXED_TOTAL, NEW_LOOP, comment + NEW_LOOP), "python"),
+  (comment) => swap(FIXED_TOTAL, NEW_LOOP, comment + NEW_LOOP),
+  (comment) => `${JSON.stringify({ path: "stats.py", old: OLD_LOOP, new: comment + NEW_LOOP })}\n`,
+];
+const writer = fc.constantFrom(...WRITERS);
+const format = fc.constantFrom(...EDIT_FORMATS);
+const readingsOf = (reply: string, asked: EditFormat) =>
+  analyze({ "stats.py": STATS }, reply, { format: asked }).readings;
+
+test("rewording the prose never changes the extracted code", () => {
+  fc.assert(
+    fc.property(writer, prose, prose, format, (write, before, after, asked) => {
+      expect(readingsOf(`${before}\n\n${write("")}\n${after}`, asked)).toEqual([{ "stats.py": FIXED_STATS }]);
+    }),
+    runs(200),
+  );
+});
+
+test("adding a comment changes nothing but that comment", () => {
+  const words = fc.constantFrom(
+    ..."... keep the existing rest of code entries unchanged same as before example output remove </think>".split(" "),
+  );
+  const comment = fc.array(words, { minLength: 1, maxLength: 5 }).map((all) => `    # ${all.join(" ")}\n`);
+  fc.assert(
+    fc.property(writer, comment, format, (write, line, asked) => {
+      expect(readingsOf(write(line), asked)).toEqual([{ "stats.py": swap(FIXED_STATS, NEW_LOOP, line + NEW_LOOP) }]);
+    }),
+    runs(200),
+  );
+});
+
+const wrapper = fc.constantFrom(
+  ["<answer>", "</answer>"],
+  ["<solution>", "</solution>"],
+  ["<|begin_of_box|>", "<|end_of_box|>"],
+  ["<think>Let me see.</think>", "<|im_end|>"],
+  ["<|channel|>final<|message|>", "<|return|>"],
+  ["[/INST]", "</s>"],
+);
+
+test("wrapping a reply in tags or template tokens never changes the extracted code", () => {
+  fc.assert(
+    fc.property(writer, wrapper, fc.constantFrom("", "\n"), format, (write, [open, close], gap, asked) => {
+      expect(readingsOf(open + gap + write("").trim() + gap + close, asked)).toEqual([{ "stats.py": FIXED_STATS }]);
+    }),
+    runs(200),
+  );
+});
+
+test("an extraction never holds a marker, a fence or a wrapper, however the reply is damaged", () => {
+  const stray = fc.constantFrom(
+    "<<<<<<< SEARCH",
+    "=======",
+    ">>>>>>> REPLACE",
+    "```",
+    "```python",
+    "</answer>",
+    "<|im_end|>",
+    "*** End Patch",
+  );
+  fc.assert(
+    fc.property(writer, stray, fc.nat(14), fc.nat(1), format, (write, line, at, dropped, asked) => {
+      const reply = write("").split("\n").toSpliced(at, dropped, line).join("\n");
+      const texts = readingsOf(reply, asked).flatMap((files) => Object.values(files));
+      expect(texts.filter((text) => /<{5}|={5}|>{5}|```|<\/|<\||\*{3}/.test(text))).toEqual([]);
+    }),
+    runs(600),
   );
 });
 

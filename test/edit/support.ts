@@ -93,3 +93,19 @@ export const ACCOUNT = lines(
   'if __name__ == "__main__":',
   '    print(describe(Account("me")))',
 );
+
+export const STATS = lines(
+  "def total(xs):",
+  "    result = 0",
+  "    for x in xs[1:]:",
+  "        result += x",
+  "    return result",
+  "",
+  "",
+  "def average(xs):",
+  "    return total(xs) / len(xs)",
+);
+export const OLD_LOOP = "    for x in xs[1:]:\n";
+export const NEW_LOOP = "    for x in xs:\n";
+export const FIXED_STATS = swap(STATS, OLD_LOOP, NEW_LOOP);
+export const FIXED_TOTAL = FIXED_STATS.slice(0, FIXED_STATS.indexOf("\n\n") + 1);

@@ -10,7 +10,7 @@ import { blobs, edits, scenarios } from "./bundled.js";
 
 type Asked = Partial<RequestContext> & { model?: string; seed?: number; prompt?: string };
 
-function ask(scenario: Scenario, { model = "careful", seed = 1, prompt, ...moment }: Asked = {}): string {
+function ask(scenario: Scenario, { model = "careful", seed = 1, prompt, ...request }: Asked = {}): string {
   const { name, steps } = scenario.prompts.find((each) => each.name === prompt) ?? scenario.prompts[0];
   const job = {
     id: "x",
@@ -23,7 +23,7 @@ function ask(scenario: Scenario, { model = "careful", seed = 1, prompt, ...momen
     testLoop: false,
     tries: 1,
   };
-  const editable = steps[(moment.step ?? 1) - 1].edit;
+  const editable = steps[(request.step ?? 1) - 1].edit;
   const start: RequestContext = {
     try: 1,
     step: 1,
@@ -33,7 +33,7 @@ function ask(scenario: Scenario, { model = "careful", seed = 1, prompt, ...momen
     files: scenario.files,
     editable,
   };
-  return scriptedReply(job, scenario, blobs, { ...start, ...moment }).text;
+  return scriptedReply(job, scenario, blobs, { ...start, ...request }).text;
 }
 
 function shown(tree: Tree): Record<string, string> {

@@ -60,8 +60,9 @@ function changesOf(rows: readonly Row[], replace: Lines): Difference[] | undefin
   // A closing bracket is the same line only at the same indentation.
   const keyFor = (line: string): string =>
     elides && isPlaceholder(line) ? "\n..." : /\w/.test(line) || isBlank(line) ? keyOf(line) : line.trimEnd();
-  const quoted = rows.map((row) => (row.kind === "skipped" ? "\r" : keyFor(row.quoted)));
-  const kept = keptAt(quoted, replace.map(keyFor));
+  const quoted = rows.filter(({ kind }) => kind !== "skipped").map((row) => keyFor(row.quoted));
+  const keptQuoted = keptAt(quoted, replace.map(keyFor)).reverse();
+  const kept = rows.map(({ kind }) => (kind === "skipped" ? -1 : (keptQuoted.pop() ?? -1)));
   for (const { start, end, from, to } of gapsIn(kept, replace.length)) {
     const gap = rows.slice(start, end);
     const skipped = gap.map((row) => (row.kind === "skipped" ? keyOf(row.quoted) : "\r"));

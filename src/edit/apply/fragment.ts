@@ -53,7 +53,7 @@ export function placeFragment(old: Lines, listed: Lines, quoted: Lines | undefin
   if (!place || others.length > 0) return [];
   const lines = fitted(place.start);
   const replaced = splice(old, place.start, place.end, lines);
-  if (shareOf(old.slice(place.start, place.end), inner) > 0) return [replaced];
+  if (quoted && shareOf(old.slice(place.start, place.end), inner) > 0) return [replaced];
   return [replaced, splice(old, place.end, place.end, lines), splice(old, place.start, place.start, lines)];
 }
 

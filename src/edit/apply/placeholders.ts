@@ -58,10 +58,13 @@ function expand(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | u
   if (isAdrift && changes.some(({ hasMark, gone, added }) => !hasMark && gone > added + 1)) return undefined;
   const parts: Lines[] = [];
   let done = 0;
-  for (const { start, end, from, to, added } of changes.filter(({ hasMark, gone }) => hasMark && gone > 0)) {
+  for (const { start, end, from, to, hasMark, gone, added } of changes) {
+    const standsForComments =
+      added === 0 && trimBlank(old.slice(start, end)).length > Math.max(1, trimBlank(fresh.slice(from, to)).length);
+    if (!hasMark || (gone === 0 && !(standsForComments && fresh.slice(from, to).some(isPlaceholder)))) continue;
     const filled = fillOne(old.slice(start, end), fresh.slice(from, to), marked.slice(from, to));
     if (!filled) return undefined;
-    if (filled.filter(isRealCode).length === added) continue;
+    if (gone > 0 && filled.filter(isRealCode).length === added) continue;
     parts.push(fresh.slice(done, from), filled);
     done = to;
   }

@@ -47,6 +47,7 @@ export function extentOf(file: Source, listing: Source, wholeAsked: boolean): Ex
     (elides && (lacked.length > 0 || lacksImport || lackedStatements.length > 0))
   )
     return "part";
+  if (elides && after.some(isElided)) return "part";
   const calledByPresent = wordsIn(codeOf(present));
   const added = after.filter(({ id }) => !before.some((piece) => piece.id === id)).slice(0, 20);
   const isRetired = (piece: Piece): boolean =>

@@ -1,5 +1,6 @@
 import type { Evidence } from "../../schema/block.js";
 import type { Cause } from "../../schema/vocabulary.js";
+import { languageOf } from "../../syntax/languages.js";
 import { isBlank, keyOf, type Lines, sameLines, trimBlank } from "../lines.js";
 import type { Rewrite } from "../parse/edit.js";
 import { unfence } from "../parse/fences.js";
@@ -84,8 +85,13 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
   return { rewrite, evidence };
 }
 
-/** New code in a program, without the faults that SEARCH gives no sign of. `old` is the code that it replaces. */
-export function decodeNewCode(written: Lines, old: Lines, file: Lines): { lines: Lines; evidence: Evidence[] } {
+/** New code without the faults that SEARCH gives no sign of. `old` is the code that it replaces. */
+export function decodeNewCode(
+  path: string,
+  written: Lines,
+  old: Lines,
+  file: Lines,
+): { lines: Lines; evidence: Evidence[] } {
   const evidence: Evidence[] = [];
   let lines = written;
   const undo = (cause: Cause, note: string, decoded: Lines, sign?: RegExp): void => {
@@ -93,11 +99,15 @@ export function decodeNewCode(written: Lines, old: Lines, file: Lines): { lines:
     evidence.push({ cause, note });
     lines = decoded;
   };
-  undo("markers", "The new code has a fence of its own.", unfence(lines), /```/);
+  const isProgram = languageOf(path) !== undefined;
+  if (isProgram) undo("markers", "The new code has a fence of its own.", unfence(lines), /```/);
   const numbers = trimBlank(lines).map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
-  if (numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at)) {
+  const counts = numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at);
+  // Elsewhere, lines that start with `1.` or `1` and a tab are a list or a table.
+  if (counts && (isProgram || /^(?: +\d|\d+ ?[:|])/.test(trimBlank(lines)[0] ?? ""))) {
     undo("line-prefixes", "The new lines start with line numbers.", withoutNumbers(lines, lines));
   }
+  if (!isProgram) return { lines, evidence };
   const quoted = new Set(old);
   const added = lines.filter((line) => !quoted.has(line) && !isBlank(line));
   if (added.some((line) => line.startsWith("+")) && added.every((line) => /^(?:\+(?!=|\+\w)|-)/.test(line))) {

@@ -24,7 +24,7 @@ export function parseBareCode(scan: Scan, at: number): Parsed | undefined {
   const code = lines.slice(at, end);
   // With markers after it, it is the first half of a block whose opening is missing.
   if (scan.markers[end] || (!name && code.length < 2)) return undefined;
-  const edit = plainEdit("listing", "bare", code.with(-1, code.at(-1)?.replace(/<\/answer>$/i, "") ?? ""), name);
+  const edit = plainEdit("listing", "bare", code, name);
   edit.faults.push({ cause: "markers", note: "The code has no fence." });
   // A fence just after it closes one that was never opened.
   return { edits: [edit], next: isClosingFence(lines[end] ?? "") ? end + 1 : end };

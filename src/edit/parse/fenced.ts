@@ -75,7 +75,7 @@ function wrappedEdits(scan: Scan, content: Lines, { language }: Fence, name: Fil
 /** A fence may start with its file's name, bare or in a comment, and may go on with further files named the same way. */
 function filesIn(content: Lines, label: FileName | undefined, { isKnown }: Scan): { name?: FileName; lines: Lines }[] {
   const nameOn = (line: string): FileName | undefined => {
-    const name = /^\s/.test(line) ? undefined : nameOnLine(line, isKnown);
+    const name = /^\s|^[-+]{3} /.test(line) ? undefined : nameOnLine(line, isKnown);
     if (!name || (!isKnown(name.text) && !languageOf(name.text) && !name.text.includes("/"))) return undefined;
     if (isComment(line)) return { text: name.text, source: "comment" };
     return isKnown(name.text) || !name.decorated ? name : undefined;

@@ -20,7 +20,7 @@ export function parseDiff(scan: Scan, at: number): Parsed | undefined {
   for (const { syntax, faults } of edits) {
     if (syntax === "udiff") faults.push({ cause: "markers", note: "The diff has no fence." });
   }
-  return { edits, next };
+  return edits.length > 0 ? { edits, next } : undefined;
 }
 
 /** Whether a fence holds a diff. One with no headers is known by its marks, as no program starts its lines so. */

@@ -1,5 +1,5 @@
 import type { Evidence } from "../../schema/block.js";
-import { extensionOf, languageOf } from "../../syntax/languages.js";
+import { extensionOf } from "../../syntax/languages.js";
 import { keepAnchor } from "../apply/anchor.js";
 import { carryChange } from "../apply/carry.js";
 import { type Filled, fillPlaceholders } from "../apply/placeholders.js";
@@ -78,9 +78,7 @@ function applyAt(
   exact: boolean,
 ): Omit<Effect, "match"> {
   const { rows, start, end, rewrite } = place;
-  const decoded = languageOf(path)
-    ? decodeNewCode(rewrite.replace, rewrite.search, file)
-    : { lines: rewrite.replace, evidence: [] };
+  const decoded = decodeNewCode(path, rewrite.replace, rewrite.search, file);
   const evidence: Evidence[] = decoded.evidence;
   const elides = rows.some(({ kind }) => kind === "elided");
   const { versions, placeholder }: Filled = elides

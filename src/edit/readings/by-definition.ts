@@ -20,7 +20,7 @@ import { currentOf, type Effect, type Result, type Workspace } from "./workspace
 /** An empty SEARCH appends, unless REPLACE restates the file or some of its definitions. */
 export function addText(workspace: Workspace, path: string, edit: Edit, written: Lines): Effect {
   const file = currentOf(workspace, path);
-  const { lines, evidence } = languageOf(path) ? decodeNewCode(written, [], file) : { lines: written, evidence: [] };
+  const { lines, evidence } = decodeNewCode(path, written, [], file);
   const insertAt = (at: number, label: string): Effect => ({
     match: "empty",
     evidence,

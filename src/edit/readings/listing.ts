@@ -40,7 +40,7 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
 
   const format = BASE_FORMATS[workspace.context.format];
   const current = currentOf(workspace, path);
-  const decoded = languageOf(path) ? decodeNewCode(written, current, current) : { lines: written, evidence: [] };
+  const decoded = decodeNewCode(path, written, current, current);
   const previous = workspace.edits[workspace.edits.indexOf(edit) - 1];
   const listing: Listing = {
     path,
@@ -48,14 +48,18 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
     declared: edit.name !== undefined || (!workspace.changed.has(path) && workspace.context.editable.length === 1),
     wholeAsked: format === "whole" || edit.syntax === "other",
     partsAllowed: format === "raw",
-    quoted: previous?.kind === "listing" && isQuotation(current, newTextOf(previous)) ? newTextOf(previous) : undefined,
+    quoted:
+      previous?.kind === "listing" && isQuotation(originalOf(workspace, path), newTextOf(previous))
+        ? newTextOf(previous)
+        : undefined,
   };
   const role = edit.syntax === "fence" || edit.syntax === "bare" ? roleOf(workspace, edit, listing) : "edit";
   if (role === "shown") return undefined;
   const placed = place(workspace, edit, listing);
   const isPart = placed.kind === "definition";
   const changesNothing = placed.results.length > 0 && placed.results.every(({ lines }) => sameLines(lines, current));
-  if (changesNothing && (workspace.changed.has(path) || (isPart && edit.syntax !== "blocks"))) return undefined;
+  if (changesNothing && (workspace.changed.has(path) || (isPart && !placed.placeholder && edit.syntax !== "blocks")))
+    return undefined;
   if (placed.results.length === 0 && !edit.name && !isUnreadCode(workspace, edit)) return undefined;
 
   const faults: Evidence[] = [...evidence, ...decoded.evidence];
@@ -101,8 +105,10 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines }: Listing): "ed
   if (quotesOld && (changed.has(path) || !sameLines(lines, original)) && shareOf(lines, original) === 1) return "shown";
   if (!edit.name && isQuotation(current, lines) && shareOf(current, lines) < 1) return "shown";
   if (current.every(isBlank)) {
-    const isExpected = edit.name !== undefined || context.editable.includes(path) || isWanted(workspace, edit, path);
+    const isExpected = context.editable.includes(path) || isWanted(workspace, edit, path);
     if (edit.name) return "edit";
+    // Beside blocks, plain text is as likely to be a quoted log as a new file.
+    if (isExpected && patches.length > 0 && !languageOf(path)) return "either";
     return (isExpected ? !others.some(isFor) && looksLikeText(edit, path) : !hasOtherEdits && names.length > 0)
       ? "edit"
       : "shown";

@@ -3,10 +3,11 @@ import type { Syntax } from "../../syntax/parser.js";
 import { placeDefinitions } from "../apply/definitions.js";
 import { placeFragment } from "../apply/fragment.js";
 import { fillPlaceholders } from "../apply/placeholders.js";
-import { isDefinition, listedSource, type Source, sourceOf } from "../apply/source.js";
+import { flatten, isDefinition, listedSource, type Source, sourceOf } from "../apply/source.js";
 import { extentOf, lackedBy, looksWhole } from "../apply/wholeness.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
-import { isPlaceholder } from "../placeholder.js";
+import { isComment, isPlaceholder } from "../placeholder.js";
+import { THRESHOLDS } from "../thresholds.js";
 import type { Effect, Result } from "./workspace.js";
 
 export interface Listing {
@@ -34,6 +35,18 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
   if (old.every(isBlank) || sameLines(old, lines)) return { kind: "whole-file", results: [{ lines, label: WHOLE }] };
   const known = new Set(old.map(keyOf));
   const placeholder = lines.find((line) => isPlaceholder(line) && !known.has(keyOf(line)));
+  const [remark, ...more] = lines.filter((line) => !isBlank(line));
+  if (
+    remark !== undefined &&
+    more.every(isPlaceholder) &&
+    (remark === placeholder || (!isComment(remark) && isPlaceholder(`# ${remark}`)))
+  ) {
+    return {
+      kind: "whole-file",
+      placeholder: remark,
+      results: [{ lines: old, label: "took the listing for a remark" }],
+    };
+  }
   const whole = (): PlacedListing => {
     const filled = fillPlaceholders(old, lines);
     const labelOf = (version: Lines): string =>
@@ -63,7 +76,8 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
   // Code that does not parse hides some of its definitions, and is the model's to answer for all the same.
   if (listed.hasError && !listed.bareMembers && !placeholder && looksWhole(old, lines, false)) return whole();
 
-  const extent = extentOf(file, listed, listing.wholeAsked ?? false);
+  const complete = placeholder ? filledIn(file, listing, syntax) : undefined;
+  const extent = extentOf(file, complete ?? listed, listing.wholeAsked ?? false);
   const asWhole = extent === "part" ? undefined : whole();
   if (extent === "whole" && asWhole?.results[0] && !listing.partsAllowed) return asWhole;
   if (extent === "part" && isExcerpt(file, listed)) return fragment();
@@ -75,10 +89,21 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
     return isBrokenFile ? whole() : { kind: "definition", placeholder, results: part };
   }
   if (!listing.partsAllowed) return { ...asWhole, results: [...asWhole.results, ...part] };
-  const deletes = extent === "either" || lackedBy(listed.pieces, file.pieces).length > 0;
+  const deletes = extent === "either" || lackedBy((complete ?? listed).pieces, file.pieces).length > 0;
   return deletes && placed
     ? { kind: "definition", placeholder, results: [...part, ...asWhole.results], settledByTests: true }
     : asWhole;
+}
+
+/** A listing that repeats much of its file, with its placeholders filled; unless that would define something twice. */
+function filledIn(file: Source, { path, lines }: Listing, syntax: Syntax): Source | undefined {
+  const [filled] =
+    shareOf(file.lines, lines) >= THRESHOLDS.wholeFileShareWithEnds ? fillPlaceholders(file.lines, lines).versions : [];
+  const source = filled && sourceOf(path, filled, syntax);
+  const doubled =
+    source &&
+    lackedBy(file.pieces, source.pieces).some(({ name }) => flatten(file.pieces).some((piece) => piece.name === name));
+  return source && !source.hasError && !doubled && extentOf(file, source, true) === "whole" ? source : undefined;
 }
 
 /** Statements from inside a function, whose variables only look like top-level definitions. */

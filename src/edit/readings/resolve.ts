@@ -1,4 +1,3 @@
-import { languageOf } from "../../syntax/languages.js";
 import { differences, followSpan } from "../difference.js";
 import { checkSize, LIMITS } from "../limits.js";
 import { joinLines, type Lines, saveLike } from "../lines.js";
@@ -42,7 +41,7 @@ export function resolveEdits(start: Workspace, edits: readonly Edit[], choices: 
     if (outcome.path === null || isRepeat) continue;
     searched += workspace.originals.get(outcome.path)?.length ?? 0;
     checkSize("The reply", searched, "or more lines to search, over all its blocks", LIMITS.searchedLines);
-    if (!result || (result.lines === currentOf(workspace, outcome.path) && result.lines.length > 0)) continue;
+    if (!result || result.lines === currentOf(workspace, outcome.path)) continue;
     workspace.changed.set(outcome.path, result.lines);
     unchanging.clear();
   }
@@ -98,13 +97,14 @@ function leaveUnread(workspace: Workspace, edit: Edit): Outcome {
   };
 }
 
-/** A marker, a fence or a token among new lines that then do not parse was not meant as code: the reply was misread. */
+/** A marker, a fence or a token in a program, outside its strings and comments, was not meant as code: the reply was misread. */
 function strayWrapper(workspace: Workspace, path: string, written: Lines, result: Lines): string | undefined {
   const isWrapper = (line: string): boolean =>
-    markerOn(line)?.weak === false || fenceOn(line) !== undefined || /^<\/[\w:]+>$|<[|｜]\S+[|｜]>\s*$/.test(line);
+    markerOn(line)?.weak === false || fenceOn(line) !== undefined || /^<\/[\w:]+>$|^\*{3} |<[|｜]\S+[|｜]>\s*$/.test(line);
   const current = currentOf(workspace, path);
   const stray = written.find((line) => isWrapper(line) && result.includes(line) && !current.includes(line));
-  return stray !== undefined && languageOf(path) && workspace.syntax.outline(path, joinLines(result))?.hasError
-    ? stray
-    : undefined;
+  if (stray === undefined) return undefined;
+  const at = result.slice(0, result.indexOf(stray)).reduce((offset, line) => offset + line.length + 1, stray.length >> 1);
+  const isText = workspace.syntax.outline(path, joinLines(result)) && workspace.syntax.withTree(path, joinLines(result), (root) => /string|comment|template|jsx/.test(root.descendantForIndex(at)?.type ?? ""));
+  return isText === false ? stray : undefined;
 }

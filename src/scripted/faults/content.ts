@@ -1,4 +1,4 @@
-import type { Change } from "../change.js";
+import type { FileChange } from "../change.js";
 import { definitionsOf, isMethod } from "../definitions.js";
 import { piecesOf } from "../draft.js";
 import { AIDER, commentMark, type Fault, type Wording } from "./fault.js";
@@ -45,7 +45,7 @@ function withRemark(remark: string[]): Wording {
   });
 }
 
-function withChange(alter: (change: Change, commentMark: string) => string[] | undefined): Wording {
+function withChange(alter: (change: FileChange, commentMark: string) => string[] | undefined): Wording {
   return (draft, { chat, random }) => {
     const change = random.pick(draft.changes);
     const mark = /\.(py|m?js|ts)$/.test(change.path) ? commentMark(change.path) : undefined;

@@ -1,6 +1,6 @@
 import { indentOf, isBlank } from "../change.js";
 import { definitionsOf } from "../definitions.js";
-import { isListing, type Piece } from "../draft.js";
+import { type DraftEdit, isListing } from "../draft.js";
 import { type Line, marked, replaceOf } from "../hunks.js";
 import type { Random } from "../random.js";
 import { commentMark, EVERY, type Fault, inPieces, type Wording } from "./fault.js";
@@ -68,7 +68,7 @@ function innerRun(lines: Line[], mark: Line["mark"], random: Random): { from: nu
   return runs.length > 0 ? random.pick(runs) : undefined;
 }
 
-function placeholderAt(at: number, { lines, change }: Piece, random: Random): string | undefined {
+function placeholderAt(at: number, { lines, change }: DraftEdit, random: Random): string | undefined {
   const mark = commentMark(change.path);
   const first = lines.slice(at).find(({ text }) => !isBlank(text));
   return mark && `${indentOf(first?.text ?? "")}${mark} ${random.pick(PLACEHOLDERS)}`;

@@ -1,7 +1,7 @@
-import type { Cause, EditFormat } from "../../schema/vocabulary.js";
-import { type Change, isBlank } from "../change.js";
+import type { BaseFormat, Cause } from "../../schema/vocabulary.js";
+import { type FileChange, isBlank } from "../change.js";
 import type { Chat } from "../chat.js";
-import { type Draft, isListing, type Piece } from "../draft.js";
+import { type DraftEdit, isListing, type ReplyDraft } from "../draft.js";
 import { type Line, placesOf, searchOf } from "../hunks.js";
 import type { Random } from "../random.js";
 
@@ -9,28 +9,28 @@ import type { Random } from "../random.js";
 export interface Setting {
   chat: Chat;
   /** Another solution than the one that is meant, for a model that changes its mind. */
-  rival: Change[];
+  rival: FileChange[];
   random: Random;
 }
 
 /** One way to commit a fault. It gives nothing where the draft leaves no room for it. */
-export type Wording = (draft: Draft, setting: Setting) => Draft | undefined;
+export type Wording = (draft: ReplyDraft, setting: Setting) => ReplyDraft | undefined;
 
 export interface Fault {
   name: string;
   /** The cause that a diagnosis should name. */
   cause?: Cause;
-  formats: readonly EditFormat[];
+  formats: readonly BaseFormat[];
   wordings: Record<string, Wording>;
 }
 
 export const BLOCKS = ["diff", "diff-fenced"] as const;
-export const QUOTING = [...BLOCKS, "udiff"] as const;
+export const QUOTING = [...BLOCKS, "udiff", "patch"] as const;
 export const LISTINGS = ["whole", "raw"] as const;
 export const AIDER = [...QUOTING, "whole"] as const;
 export const EVERY = [...AIDER, "raw"] as const;
 
-type PieceFault = (piece: Piece, setting: Setting) => Piece | Piece[] | undefined;
+type PieceFault = (piece: DraftEdit, setting: Setting) => DraftEdit | DraftEdit[] | undefined;
 
 /** Alters one piece that allows it or, as a habit, all that do. */
 export function inPieces(alter: PieceFault, habit = 0.4): Wording {
@@ -44,7 +44,7 @@ export function inPieces(alter: PieceFault, habit = 0.4): Wording {
 }
 
 /** Alters what a piece quotes, but never into a true quotation of another place: that would change its meaning. */
-export function inQuotation(alter: (lines: Line[], random: Random, piece: Piece) => Line[] | undefined): Wording {
+export function inQuotation(alter: (lines: Line[], random: Random, piece: DraftEdit) => Line[] | undefined): Wording {
   return inPieces((piece, { random }) => {
     const lines = isListing(piece) ? undefined : alter(piece.lines, random, piece);
     if (!lines || searchOf(lines).join("\n") === searchOf(piece.lines).join("\n")) return undefined;
@@ -69,8 +69,8 @@ export function misquote(alter: (text: string, random: Random) => string | strin
 
 /** Alters a piece's lines as they are written, markers and fence included. */
 export function inWriting(
-  alter: (written: string[], piece: Piece) => string[],
-  only: (piece: Piece) => boolean,
+  alter: (written: string[], piece: DraftEdit) => string[],
+  only: (piece: DraftEdit) => boolean,
 ): Wording {
   return inPieces((piece) => {
     if (!only(piece)) return undefined;
@@ -79,11 +79,11 @@ export function inWriting(
 }
 
 /** Alters the whole reply's text as it is written. */
-export function retouched(draft: Draft, alter: (text: string) => string): Draft {
+export function retouched(draft: ReplyDraft, alter: (text: string) => string): ReplyDraft {
   return { ...draft, retouch: (text) => alter(draft.retouch?.(text) ?? text) };
 }
 
-export function pointsElsewhere({ lines, change, home }: Piece): boolean {
+export function pointsElsewhere({ lines, change, home }: DraftEdit): boolean {
   const numbers = [...change.before.keys()].filter((at) => !isBlank(change.before[at] ?? ""));
   const solid = (texts: string[]): string[] => texts.filter((text) => !isBlank(text));
   const places = placesOf(solid(searchOf(lines)), solid(change.before)).map((at) => numbers[at] ?? 0);
@@ -97,6 +97,6 @@ export function commentMark(path: string): string | undefined {
 }
 
 /** A misquoted line that equals a new one would hide the change. */
-function isFresh(text: string, { before, after }: Change): boolean {
+function isFresh(text: string, { before, after }: FileChange): boolean {
   return isBlank(text) || before.includes(text) || !after.includes(text);
 }

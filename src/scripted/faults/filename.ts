@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import { isBlank } from "../change.js";
-import { isListing, type Piece, pieceOf } from "../draft.js";
+import { type DraftEdit, isListing, pieceOf } from "../draft.js";
 import { type Line, marked, searchOf } from "../hunks.js";
 import { AIDER, commentMark, EVERY, type Fault, inPieces, inWriting, type Setting, type Wording } from "./fault.js";
 
-const namedAbove = ({ format, name }: Piece): boolean => name !== null && (format === "diff" || isListing({ format }));
+const namedAbove = ({ format, name }: DraftEdit): boolean =>
+  name !== null && (format === "diff" || isListing({ format }));
 /** Only a file that has text can be known by its text. */
-const hasText = ({ change, lines, name }: Piece): boolean =>
+const hasText = ({ change, lines, name }: DraftEdit): boolean =>
   name !== null && change.before.length > 0 && searchOf(lines).length > 0;
 
 export const FILENAME: Fault = {
@@ -14,7 +15,10 @@ export const FILENAME: Fault = {
   cause: "filename",
   formats: EVERY,
   wordings: {
-    missing: inPieces((piece) => (hasText(piece) ? { ...piece, name: null } : undefined), 1),
+    missing: inPieces(
+      (piece) => (hasText(piece) && piece.format !== "patch" ? { ...piece, name: null } : undefined),
+      1,
+    ),
     bold: decorated((path) => `**${path}**`),
     "in-a-heading": decorated((path) => `### \`${path}\``),
     labelled: decorated((path) => `File: ${path}`),
@@ -64,7 +68,7 @@ export const PROTECTED_PATH: Fault = {
 
 function decorated(write: (path: string) => string): Wording {
   return inPieces((piece) => {
-    const possible = piece.name !== null && piece.format !== "udiff";
+    const possible = piece.name !== null && piece.format !== "udiff" && piece.format !== "patch";
     return possible ? { ...piece, name: write(piece.change.path) } : undefined;
   }, 1);
 }

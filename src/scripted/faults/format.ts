@@ -1,7 +1,7 @@
-import type { EditFormat } from "../../schema/vocabulary.js";
+import type { BaseFormat } from "../../schema/vocabulary.js";
 import { sharedIndent } from "../change.js";
 import { changedDefinitions, type Definition } from "../definitions.js";
-import { isListing, type Piece, pieceOf, piecesOf } from "../draft.js";
+import { type DraftEdit, isListing, pieceOf, piecesOf } from "../draft.js";
 import { BACKTICKS } from "../fence.js";
 import { marked } from "../hunks.js";
 import { EVERY, type Fault, inPieces, LISTINGS, type Wording } from "./fault.js";
@@ -19,6 +19,7 @@ export const WRONG_FORMAT: Fault = {
     "search-and-replace": inFormat("diff"),
     "search-and-replace-fenced": inFormat("diff-fenced"),
     "unified-diff": inFormat("udiff"),
+    "apply-patch": inFormat("patch"),
     "whole-files": inFormat("whole"),
     definitions: asDefinitions,
     "a-fence-for-each-definition": definitions((changed) =>
@@ -46,7 +47,7 @@ export const SECOND_LISTING: Fault = {
   },
 };
 
-function inFormat(format: EditFormat): Wording {
+function inFormat(format: BaseFormat): Wording {
   return (draft, { chat, random }) => {
     if (chat.bareFile || chat.format === format || (isListing(chat) && isListing({ format }))) return undefined;
     return { ...draft, pieces: piecesOf(draft.changes, format, chat, 1 + random.below(3)) };
@@ -68,7 +69,7 @@ function definitions(write: (changed: Definition[]) => string[][]): Wording {
   };
 }
 
-function wrapped(wrapping: (piece: Piece) => Partial<Piece>): Wording {
+function wrapped(wrapping: (piece: DraftEdit) => Partial<DraftEdit>): Wording {
   return inPieces((piece, { chat }) => (chat.bareFile ? { ...piece, ...wrapping(piece) } : undefined));
 }
 

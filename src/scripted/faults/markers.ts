@@ -1,11 +1,11 @@
-import { isListing, type Piece } from "../draft.js";
+import { type DraftEdit, isListing } from "../draft.js";
 import { replaceOf, searchOf } from "../hunks.js";
 import { DIVIDER, HEAD, HUNK_HEAD, TAIL } from "../write.js";
 import { EVERY, type Fault, inPieces, inWriting, type Wording } from "./fault.js";
 
-const isBlock = ({ format }: Piece): boolean => format === "diff" || format === "diff-fenced";
-const isHunk = ({ format }: Piece): boolean => format === "udiff";
-const isFenced = ({ fence }: Piece): boolean => fence.open !== "";
+const isBlock = ({ format }: DraftEdit): boolean => format === "diff" || format === "diff-fenced";
+const isHunk = ({ format }: DraftEdit): boolean => format === "udiff";
+const isFenced = ({ fence }: DraftEdit): boolean => fence.open !== "";
 
 export const MARKERS: Fault = {
   name: "markers",

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { isBlank } from "../change.js";
+import { definitionsOf } from "../definitions.js";
 import { piecesOf, proseDraft } from "../draft.js";
-import { writeDraft, writePiece } from "../write.js";
+import { writeDraft, writePieces } from "../write.js";
 import { AIDER, EVERY, type Fault, retouched, type Wording } from "./fault.js";
 
 export const FILE_MENTION: Fault = {
@@ -16,8 +17,14 @@ export const FILE_MENTION: Fault = {
 
 export const ASIDE: Fault = {
   name: "aside",
+  cause: "example-code",
   formats: EVERY,
   wordings: {
+    "misleading-words": (draft, { chat }) => {
+      const names = draft.changes.flatMap(({ before }) => definitionsOf(before).map(({ name }) => name));
+      const opening = `I replaced the old code and removed what was unused, so ${names.join(", ")} now give the right result:`;
+      return chat.bareFile || names.length === 0 ? undefined : { ...draft, opening };
+    },
     "shell-command": closingWith("Run the tests with:", "bash", ["make test"]),
     "sample-output": closingWith("The tests should now print:", "", ["12 passed, 0 failed"]),
     "usage-example": (draft, setting) => {
@@ -37,12 +44,19 @@ export const ASIDE: Fault = {
 
 export const REASONING: Fault = {
   name: "draft-in-reasoning",
+  cause: "reasoning",
   formats: EVERY,
   wordings: {
     "another-solution": thinking("<think>\n", "</think>", "rival"),
     "the-same-solution": thinking("<think>\n", "</think>", "same"),
     "in-a-thinking-tag": thinking("<thinking>\n", "</thinking>", "rival"),
     "without-the-opening-tag": thinking("", "</think>", "rival"),
+    "in-square-brackets": thinking("[THINK]", "[/THINK]", "rival"),
+    "in-a-channel": thinking(
+      "<|channel|>analysis<|message|>",
+      "<|end|><|start|>assistant<|channel|>final<|message|>",
+      "rival",
+    ),
   },
 };
 
@@ -91,7 +105,7 @@ function thinking(open: string, close: string, solution: "rival" | "same"): Word
   return (draft, { chat, rival }) => {
     const pieces = piecesOf(solution === "rival" ? rival : draft.changes, chat.format, chat, 2);
     if (pieces.length === 0) return undefined;
-    const thought = ["Let me try a first version.", ...pieces.map(writePiece), "I should check that once more."];
+    const thought = ["Let me try a first version.", ...writePieces(pieces), "I should check that once more."];
     return retouched(draft, (text) => `${open}${thought.join("\n\n")}\n${close}\n\n${text}`);
   };
 }

@@ -1,6 +1,6 @@
-import { type Change, indentOf, isBlank } from "../change.js";
+import { type FileChange, indentOf, isBlank } from "../change.js";
 import { changedDefinitions, definitionsOf } from "../definitions.js";
-import { type Draft, isListing, type Piece, pieceOf } from "../draft.js";
+import { type DraftEdit, isListing, pieceOf, type ReplyDraft } from "../draft.js";
 import { type Line, marked, placesOf, searchOf } from "../hunks.js";
 import {
   BLOCKS,
@@ -91,12 +91,42 @@ export const EMPTY_SEARCH: Fault = {
 
 export const AMBIGUOUS: Fault = {
   name: "ambiguous",
+  cause: "ambiguous",
   formats: BLOCKS,
   wordings: { "no-context": tooLittleContext(0), "one-line-of-context": tooLittleContext(1) },
 };
 
+export const ANCHOR: Fault = {
+  name: "anchor",
+  cause: "anchor",
+  formats: BLOCKS,
+  wordings: { "header-left-out": droppedAnchor(false), "header-quoted-again": droppedAnchor(true) },
+};
+
+/** Adds a harmless function above another, in a block whose REPLACE forgets the header that SEARCH quotes. */
+function droppedAnchor(quotedAgain: boolean): Wording {
+  return (draft, { chat, random }) => {
+    const change = random.pick(draft.changes);
+    const homes = draft.pieces.filter((piece) => piece.change === change).map(({ home }) => home);
+    const anchor = random.shuffled(definitionsOf(change.before)).find(({ from, head, lines: [header = ""] }) => {
+      const isAlone = [change.before, change.after].every((file) => placesOf([header], file).length === 1);
+      const isUntouched = !homes.some((home) => home.from <= head + 1 && head <= home.to);
+      return from === head && isAlone && isUntouched && /^\S.*[:{]$/.test(header);
+    });
+    const header = anchor?.lines[0];
+    if (header === undefined) return undefined;
+    const added = header.endsWith(":")
+      ? ["def _spare():", "    return None", ""]
+      : ["function spare() {", "  return null;", "}", ""];
+    const grown = { ...change, after: change.after.toSpliced(change.after.indexOf(header), 0, ...added) };
+    const hunks = [[...marked("-", [header]), ...marked("+", added)], ...(quotedAgain ? [marked(" ", [header])] : [])];
+    const pieces = [...draft.pieces, ...hunks.map((lines) => pieceOf(change, lines, chat.format, chat))];
+    return { ...draft, changes: draft.changes.map((one) => (one === change ? grown : one)), pieces };
+  };
+}
+
 /** Writes one file's edits anew. */
-export function inOneFile(hunks: (change: Change) => Line[][] | undefined): Wording {
+export function inOneFile(hunks: (change: FileChange) => Line[][] | undefined): Wording {
   return (draft, { chat, random }) => {
     for (const change of random.shuffled(draft.changes)) {
       const fresh = hunks(change)?.map((lines) => pieceOf(change, lines, chat.format, chat));
@@ -121,10 +151,10 @@ function withExtra(write: (texts: string[]) => Line[]): Wording {
 
 /** A piece made from five lines of a file that no edit comes near. */
 function untouchedPiece(
-  draft: Draft,
+  draft: ReplyDraft,
   { chat, random }: Setting,
   write: (texts: string[]) => Line[],
-): Piece | undefined {
+): DraftEdit | undefined {
   const change = random.pick(draft.changes);
   const homes = draft.pieces.filter((piece) => piece.change === change).map(({ home }) => home);
   for (const from of random.shuffled([...change.before.keys()])) {
@@ -139,7 +169,7 @@ function untouchedPiece(
 }
 
 /** Two pieces for two runs of changes. The second still quotes the lines that the first has changed. */
-function overlapping(piece: Piece, sentFirst: "first" | "last"): Piece[] | undefined {
+function overlapping(piece: DraftEdit, sentFirst: "first" | "last"): DraftEdit[] | undefined {
   const { lines } = piece;
   const start = lines.findIndex(({ mark }) => mark !== " ");
   const gap = lines.findIndex(({ mark }, at) => at > start && mark === " ");
@@ -176,6 +206,6 @@ function tooLittleContext(kept: number): Wording {
     const places = placesOf(search, before).filter((at) =>
       search.every((text, offset) => before[at + offset] === text),
     );
-    return search.some(isBlank) || places.length < 2 || places.length > 8 ? undefined : { ...piece, lines };
+    return search.length === 0 || search.some(isBlank) || places.length < 2 || places.length > 8 ? undefined : { ...piece, lines };
   }, 0);
 }

@@ -56,7 +56,7 @@ export const BLANK_LINES: Fault = {
 
 export const LINE_ENDINGS: Fault = {
   name: "line-endings",
-  cause: "line-endings",
+  cause: "trailing-space",
   formats: EVERY,
   wordings: {
     "crlf-throughout": (draft) => retouched(draft, (text) => text.replaceAll("\n", "\r\n")),

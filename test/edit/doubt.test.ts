@@ -1,0 +1,174 @@
+import { describe, expect, test } from "vitest";
+import {
+  ACCOUNT,
+  block,
+  CART,
+  FIXED_STATS,
+  FIXED_TOTAL,
+  fenced,
+  LABEL,
+  lines,
+  OLD_LOOP,
+  ROUND,
+  read,
+  STATS,
+  SUBTOTAL,
+  swap,
+} from "./support.js";
+
+describe("an insertion that drops its anchor keeps it", () => {
+  const withdraw = "    def withdraw(self, amount):\n";
+  const method = lines("    def owed(self):", "        return -self.balance", "");
+  const helper = lines("function cost(item) {", "  return item.price;", "}", "");
+  const header = "export function label(count) {\n";
+  const decorated = swap(ACCOUNT, withdraw, `    @logged\n${withdraw}`);
+  const documented = 'class Account:\n    """One balance."""\n';
+  test.each([
+    ["a method", "a.py", ACCOUNT, withdraw, method, swap(ACCOUNT, withdraw, method + withdraw)],
+    [
+      "a header that is quoted loosely",
+      "a.py",
+      ACCOUNT,
+      withdraw.trimStart(),
+      method.replace(/^ {4}/gm, ""),
+      swap(ACCOUNT, withdraw, method + withdraw),
+    ],
+    [
+      "a decorator above it",
+      "a.py",
+      decorated,
+      withdraw,
+      method,
+      swap(decorated, "    @logged\n", `${method}    @logged\n`),
+    ],
+    [
+      "a class and its docstring",
+      "a.py",
+      ACCOUNT,
+      documented,
+      "FLOOR = 0\n",
+      swap(ACCOUNT, documented, `FLOOR = 0\n\n${documented}`),
+    ],
+    ["a function in braces", "a.js", CART, header, helper, swap(CART, header, helper + header)],
+    ["context above it", "a.js", CART, `}\n\n${header}`, `}\n\n${helper}`, swap(CART, header, helper + header)],
+  ])("%s", async (_, path, text, search, replace, meant) => {
+    expect(await read({ [path]: text }, block(path, search, replace))).toMatchObject({
+      readings: [{ [path]: meant }],
+      causes: expect.arrayContaining(["anchor"]),
+    });
+  });
+
+  test.each([
+    ["a renaming", "a.py", ACCOUNT, withdraw, "    def take(self, amount):\n"],
+    ["a renaming with a docstring", "a.py", ACCOUNT, withdraw, '    def take(self, amount):\n        """Takes."""\n'],
+    ["a function in the place of another", "a.js", CART, LABEL, helper],
+  ])("%s is taken literally", async (_, path, text, search, replace) => {
+    expect(await read({ [path]: text }, block(path, search, replace))).toMatchObject({
+      readings: [{ [path]: swap(text, search, replace) }],
+      causes: [],
+    });
+  });
+
+  test("a body that could run on into the old one gives both readings, unless a later block quotes the header", async () => {
+    const open = block("a.py", withdraw, lines("    def clear(self):", "        self.balance = 0"));
+    expect((await read({ "a.py": ACCOUNT }, open)).readings).toHaveLength(2);
+    const { readings } = await read(
+      { "a.py": ACCOUNT },
+      open + block("a.py", withdraw, "    def withdraw(self, amount=1):\n"),
+    );
+    expect(readings.map((files) => files["a.py"]?.match(/def (?:clear|withdraw).*/g))).toEqual([
+      ["def clear(self):", "def withdraw(self, amount=1):"],
+    ]);
+  });
+});
+
+describe("a comment is a placeholder only where code is missing", () => {
+  test.each([
+    ["# keep the existing entries", "    for x in xs[2:]:\n"],
+    ["# keep the existing entries", "    while (x := next(xs, None)) is not None:\n"],
+    ["# ... existing code ...", "    for x in xs[2:]:\n"],
+    ["# the rest is unchanged", OLD_LOOP],
+  ])("%s above %j is written", async (comment, line) => {
+    const replace = `    ${comment}\n${line}`;
+    expect(await read({ "a.py": STATS }, block("a.py", OLD_LOOP, replace))).toMatchObject({
+      readings: [{ "a.py": swap(STATS, OLD_LOOP, replace) }],
+      causes: [],
+    });
+  });
+
+  test.each(["// same sums as in the old version", "// 其余代码不变"])(
+    "%s in the place of code has both readings",
+    async (comment) => {
+      const replace = lines("export function subtotal(items = []) {", `  ${comment}`, "}");
+      const { readings } = await read({ "a.js": CART }, block("a.js", SUBTOTAL, replace));
+      expect(readings).toEqual([
+        { "a.js": swap(CART, SUBTOTAL, replace) },
+        { "a.js": swap(CART, "(items)", "(items = [])") },
+      ]);
+    },
+  );
+
+  test.each(["# No changes needed in this file", "(unchanged)", "No changes."])(
+    "a listing of only %s leaves its file alone",
+    async (remark) => {
+      expect((await read({ "a.py": STATS }, fenced("a.py", `${remark}\n`), { format: "whole" })).readings).toEqual([
+        {},
+      ]);
+    },
+  );
+});
+
+describe("a listing that lacks a definition", () => {
+  const without = swap(CART, `${LABEL}\n`, "", "= 0", "= 1");
+  const kept = swap(CART, "= 0", "= 1");
+  const texts = async (code: string, format: "raw" | "whole") => {
+    const { readings, others } = await read({ "a.js": CART }, fenced("I removed label.\n\na.js", code), { format });
+    return [readings.map((files) => files["a.js"]), others.map(({ settledByTests }) => settledByTests)];
+  };
+
+  test("keeps it in raw, unless only the whole file passes", async () => {
+    expect(await texts(without, "raw")).toEqual([[kept, without], [true]]);
+  });
+
+  test("may be the whole file or a part where whole files were asked for", async () => {
+    expect(await texts(without, "whole")).toEqual([[without, kept], [false]]);
+  });
+
+  test("deletes a private helper together with its last call", async () => {
+    const inlined = swap(CART, `\n${ROUND}`, "", "round(", "Math.max(");
+    expect(await texts(inlined, "whole")).toEqual([[inlined], []]);
+  });
+
+  test("is a part if it repeats nothing", async () => {
+    expect((await read({ "a.py": STATS }, fenced("a.py", FIXED_TOTAL), { format: "whole" })).readings).toEqual([
+      { "a.py": FIXED_STATS },
+    ]);
+  });
+});
+
+test("two places that fit alike are two readings, and neither is the extracted one", async () => {
+  const found = await read({ "a.js": "  f(1);\n  g();\n  f(1);\n" }, block("a.js", "f(1);\n", "f(2);\n"));
+  expect(found).toMatchObject({
+    extracted: null,
+    readings: [{ "a.js": "  f(2);\n  g();\n  f(1);\n" }, { "a.js": "  f(1);\n  g();\n  f(2);\n" }],
+    labels: ["block 1: took the match at line 1", "block 1: took the match at line 3"],
+    blocks: [{ matchLines: [1, 3] }],
+  });
+});
+
+test("the nearest text reaches the line that differs, also at the end of SEARCH", async () => {
+  const search = lines("  let sum = 0;", "  for (const item of items) {", "    audit(everything, twice);");
+  const { blocks } = await read({ "a.js": CART }, block("a.js", search, "x();\n"));
+  expect(blocks[0]?.nearest).toEqual({
+    line: 4,
+    text: lines("  let sum = 0;", "  for (const item of items) {", "    sum += item.price;"),
+  });
+});
+
+test("a file's line ends are never the cause of a failed match", async () => {
+  const { causes } = await read(
+    { "a.py": STATS.replaceAll("\n", "\r\n") },
+    block("a.py", OLD_LOOP.trimStart(), "for x in xs:\n"),
+  );
+  expect(causes).toEqual(["indentation"]);
+});

@@ -1,0 +1,121 @@
+import { describe, expect, test } from "vitest";
+import { block, FIXED_STATS, FIXED_TOTAL, fenced, lines, NEW_LOOP, OLD_LOOP, read, STATS, swap } from "./support.js";
+
+const WORDS = lines("def count_words(text):", "    return len(text.split())");
+const USAGE = lines("from words import count_words", "", 'print(count_words("a b"))');
+const repository = { "version.py": 'VERSION = "1.0"\n', "spec.md": "count_words(text) gives the number of words.\n" };
+const chat = { format: "whole" as const, editable: [], readOnly: ["spec.md"], task: "Count the words." };
+const python = (lead: string, code: string) => fenced(lead, code, "python");
+
+describe("a new file gets its name", () => {
+  test.each([
+    ["from a sentence", python("Create `words.py`, next to version.py:", WORDS), {}],
+    ["from a sentence further up", python("I will write words.py.\n\nIt uses str.split.\n", WORDS), {}],
+    ["from the sentence after it", `${python("", WORDS)}\nSave this as \`words.py\`.`, {}],
+    ["from a fence of its own", fenced("", "words.py\n", "plaintext") + python("", WORDS), {}],
+    ["from a comment", python("", `# words.py\n${WORDS}`), { format: "raw" as const }],
+    ["from the task", python("Here you are.", WORDS) + python("Use it so:", USAGE), { task: "Write words.py." }],
+    [
+      "from the task, with another file in the chat",
+      python("", WORDS),
+      { task: "Write words.py.", editable: ["version.py"] },
+    ],
+    [
+      "from the task, which names a test too",
+      python("", WORDS),
+      { task: "Put count_words in words.py. Later, test_words.py tests it." },
+    ],
+    ["from the spec", python("", WORDS), { files: { ...repository, "spec.md": "words.py has count_words.\n" } }],
+    ["from the chat", python("", WORDS), { editable: ["version.py", "words.py"] }],
+    [
+      "from the task, for a block with no name",
+      block("", "", WORDS),
+      { task: "Write words.py.", format: "diff" as const },
+    ],
+    ["from the task, for code with no fence", WORDS, { task: "Write words.py." }],
+  ])("%s", async (_, reply, options) => {
+    expect((await read(repository, reply, { ...chat, ...options })).readings).toEqual([{ "words.py": WORDS }]);
+  });
+
+  test("or else is unread, and is never written into a file that happens to be there", async () => {
+    expect(await read(repository, python("", WORDS), chat)).toMatchObject({
+      readings: [],
+      blocks: [{ kind: "unread", path: null }],
+    });
+  });
+
+  test("from the code that imports it", async () => {
+    const main = lines("from words import count_words", "", 'VERSION = "1.0"');
+    const reply = python("", WORDS) + python("version.py", main);
+    const { extracted } = await read(repository, reply, {
+      ...chat,
+      editable: ["version.py"],
+      task: "Add words.py and use it.",
+    });
+    expect(extracted).toEqual({ "words.py": WORDS, "version.py": main });
+  });
+
+  test("one fence may hold several files", async () => {
+    const reply = python("", `# words.py\n${WORDS}\n# stats.py\n${FIXED_STATS}`);
+    expect((await read({ "stats.py": STATS }, reply, { format: "raw" })).extracted).toEqual({
+      "words.py": WORDS,
+      "stats.py": FIXED_STATS,
+    });
+  });
+});
+
+describe("plain code is an edit or not by what it is", () => {
+  const files = { "stats.py": STATS };
+  const oldTotal = swap(FIXED_TOTAL, NEW_LOOP, OLD_LOOP);
+  const tests = lines("def test_total():", "    assert total([1]) == 1");
+  test.each([
+    ["a definition after a misleading lead", python("For example, the old output was this result:", FIXED_TOTAL)],
+    [
+      "the old code, with a remark, and the new",
+      python("", swap(oldTotal, "]:", "]:  # skips one")) + python("", FIXED_TOTAL),
+    ],
+    ["the new code, then the old", python("", FIXED_TOTAL) + python("It was:", oldTotal)],
+    ["the new code, then its key line", python("", FIXED_TOTAL) + python("", NEW_LOOP)],
+    ["a call after it", python("", FIXED_TOTAL) + python("", "numbers = [1, 2]\ntotal(numbers)  # 3\n")],
+    ["a test after it", python("", FIXED_TOTAL) + python("Put this in test_stats.py if you like:", tests)],
+    [
+      "an example under the file's name",
+      python("stats.py", FIXED_TOTAL) + python("**stats.py**", "print(total([1]))\n"),
+    ],
+    [
+      "a sketch before a block",
+      python("The idea:", "def total(xs):\n    return sum(xs)\n") + block("stats.py", OLD_LOOP, NEW_LOOP),
+    ],
+    ["output after it", python("", FIXED_TOTAL) + fenced("", "total([1, 2]) = 3\n")],
+    ["a made-up name", python("solution.py", FIXED_TOTAL)],
+    ["lines that start and end as the file's do", python("", `result = 0\n${NEW_LOOP.trim()}\n    result += x\n`)],
+  ])("%s", async (_, reply) => {
+    for (const format of ["raw", "diff"] as const) {
+      expect((await read(files, reply, { format })).readings).toEqual([{ "stats.py": FIXED_STATS }]);
+    }
+  });
+
+  test("a line after its old version may replace it or go beside it, and the tests say which", async () => {
+    const { readings, others } = await read(files, python("Change", OLD_LOOP) + python("to", NEW_LOOP));
+    expect([readings[0], readings.length]).toEqual([{ "stats.py": FIXED_STATS }, 3]);
+    expect(others.every(({ settledByTests }) => settledByTests)).toBe(true);
+  });
+
+  test("a second version with no name may be a correction or an aside", async () => {
+    const other = "def total(xs):\n    return sum(xs)\n";
+    const { readings, others } = await read(files, python("stats.py", FIXED_STATS) + python("", other), {
+      format: "whole",
+    });
+    expect(readings.map((reading) => reading["stats.py"])).toEqual([
+      FIXED_STATS,
+      swap(FIXED_STATS, FIXED_TOTAL, other),
+    ]);
+    expect(others[0]?.settledByTests).toBe(false);
+  });
+
+  test("a log that is quoted beside a block is not written for certain", async () => {
+    const reply = fenced("`error.log` says:", "disk full\n") + block("stats.py", OLD_LOOP, NEW_LOOP);
+    const { extracted } = await read(files, reply, { editable: ["stats.py", "error.log"] });
+    expect(extracted).toEqual({ "stats.py": FIXED_STATS });
+  });
+});
