@@ -1,11 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { createPatch } from "diff";
-import { z } from "zod";
 import { readReply } from "../src/edit/read.js";
 import type { ReplyAnalysis, TextFiles } from "../src/edit/types.js";
+import { gitId, readRealEdits } from "./real-edits.js";
 
 const USAGE = `Measures extraction on real replies.
 
@@ -14,14 +11,6 @@ const USAGE = `Measures extraction on real replies.
 The clones hold the transcripts (at HEAD) and the files that the replies were aimed at, in any order.
 --show prints each reply whose verdict from Aider starts so, with what was extracted.`;
 
-const pointerSchema = z.object({
-  transcript: z.string(),
-  bytes: z.tuple([z.number(), z.number()]),
-  before: z.record(z.string(), z.string()),
-  after: z.record(z.string(), z.string()).nullish(),
-  aider: z.string(),
-});
-
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { show: { type: "string" } } });
 const [pointerFile, ...clones] = positionals;
 if (pointerFile === undefined || clones.length === 0) {
@@ -29,22 +18,16 @@ if (pointerFile === undefined || clones.length === 0) {
   process.exit(2);
 }
 
-const objects = new Map<string, Buffer>();
 const counts = new Map<string, number>();
 const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
 
-for (const [index, line] of readFileSync(pointerFile, "utf8").trim().split("\n").entries()) {
-  const { transcript, bytes, before, after, aider } = pointerSchema.parse(JSON.parse(line));
-  const reply = readObject(`HEAD:${transcript}`)
-    .subarray(...bytes)
-    .toString();
-  const files = Object.fromEntries(Object.entries(before).map(([path, id]) => [path, readObject(id).toString()]));
+for (const { number, reply, files, aider, before, after } of readRealEdits(pointerFile, clones)) {
   const editable = Object.keys(files);
   const analysis = await readReply({ reply, cutOff: false, format: "diff", files, editable, readOnly: [] });
   const { extracted, blocks } = analysis;
 
-  const result =
-    extracted === null ? "not extracted" : Object.keys(extracted).length === 0 ? "changes nothing" : "extracted";
+  const single = Object.keys(extracted ?? {}).length === 0 ? "changes nothing" : "one reading";
+  const result = ["cannot be told", single][analysis.readings.length] ?? "several readings";
   count(`replies, ${aider}: ${result}`);
   for (const block of blocks.filter(({ match }) => match === "none")) {
     count(
@@ -60,37 +43,13 @@ for (const [index, line] of readFileSync(pointerFile, "utf8").trim().split("\n")
   if (after) count(`replies with known bytes: ${isRight ? "the same" : "DIFFERENT"}${scope}`);
   if (after && !isRight) process.exitCode = 1;
   if ((values.show !== undefined && aider.startsWith(values.show)) || (after && !isRight))
-    show(index + 1, files, analysis);
+    show(number, files, analysis);
 }
 for (const [what, number] of [...counts].sort()) console.log(`${String(number).padStart(4)}  ${what}`);
 
-function readObject(name: string): Buffer {
-  for (const clone of objects.has(name) ? [] : clones) {
-    try {
-      objects.set(
-        name,
-        execFileSync("git", ["-C", clone, "cat-file", "blob", name], { maxBuffer: 2 ** 28, stdio: "pipe" }),
-      );
-      break;
-    } catch {
-      // Another clone may have it.
-    }
-  }
-  const found = objects.get(name);
-  if (!found) throw new Error(`None of the clones has ${name}.`);
-  return found;
-}
-
-function gitId(text: string): string {
-  return createHash("sha1")
-    .update(`blob ${Buffer.byteLength(text)}\0`)
-    .update(text)
-    .digest("hex");
-}
-
-function show(number: number, files: TextFiles, { blocks, extractOnly }: ReplyAnalysis): void {
+function show(number: number, files: TextFiles, { blocks, readings, extractOnly }: ReplyAnalysis): void {
   for (const [at, block] of blocks.entries()) {
-    if (block.match === "exact" && block.causes.length === 0) continue;
+    if (block.match === "exact" && block.causes.length === 0 && readings.length === 0) continue;
     console.log(
       `=== reply ${number}, block ${at + 1}: ${block.match} (${block.causes.join(", ")}), ${block.steps.join("; ") || "not extracted"}`,
     );

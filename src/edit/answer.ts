@@ -20,6 +20,7 @@ const JOINED_AFTER = new RegExp(String.raw`^([ \t]*(?:\`{3,}|>{5,} ?REPLACE)) ?(
 const NAMES_REASONING = /(?<![a-z])(?:think|thought|reason|reflect|analysis|scratch|draft|monologue|plan\b)/i;
 const NAMES_ANSWER = /^(?!<\/|\[\/).*(?:final|answer|solution|response|commentary|output)|^<channel\|>/i;
 const WRAPS_ANSWER = new RegExp(`^(?:${TOKEN}|</?(?:final_)?(?:answer|solution|response|output)>)`, "i");
+const MAX_LOOK_BACK = 5000;
 const CLOSES = /\/|(?<![a-z])end(?![a-z])/i;
 const STARTS_USER_TURN = /(?:<\|im_start\|>|<\|start(?:_header_id)?\|>|<start_of_turn>)user\b|<[|｜]user[|｜]>/iy;
 
@@ -38,7 +39,8 @@ export function splitReasoning(reply: string): Answer {
     let done = 0;
     for (const { 0: tag, index } of inEdit[at] ? [] : line.matchAll(DELIMITERS)) {
       const endsReply = at === lastLine && line.trimEnd().endsWith(tag);
-      const role: Role | undefined = !endsReply && isOnlyMentioned(line, index, tag) ? undefined : roleOf(line, index, tag, current === "draft");
+      const role: Role | undefined =
+        !endsReply && isOnlyMentioned(line, index, tag) ? undefined : roleOf(line, index, tag, current === "draft");
       if (!role) continue;
       parts[current] += `${line.slice(done, index)}\n`;
       done = index + tag.length;
@@ -77,11 +79,12 @@ function roleOf(line: string, index: number, tag: string, inReasoning: boolean):
   return WRAPS_ANSWER.test(tag) ? "token" : undefined;
 }
 
-/** A tag in quotes, in the middle of a sentence or in an indented line of code is spoken of, and not used. */
+/** A tag in quotes, in a JSON string, in mid-sentence or in an indented line of code is spoken of, and not used. */
 function isOnlyMentioned(line: string, index: number, tag: string): boolean {
   const before = line.slice(Math.max(0, index - 200), index);
   const after = line.slice(index + tag.length, index + tag.length + 2);
   if (/(?:^|[\s(=,[{])[rf]?["'`]$|\\n$/.test(before) && /^["'`\\]/.test(after)) return true;
+  if (/"\s*:\s*"(?:[^"\\]|\\.)*$/.test(line.slice(Math.max(0, index - MAX_LOOK_BACK), index))) return true;
   if (/\S $/.test(before) && /^(?:[.,;:)\\]| [a-z])/.test(after)) return true;
   return /^(?:\+|\t| {4})\s*\S/.test(before) || (tag.startsWith("[") && /\w$/.test(before) && !tag.includes("/"));
 }

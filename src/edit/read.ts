@@ -21,12 +21,15 @@ export async function readReply(context: ReplyContext): Promise<ReplyAnalysis> {
   for (;;) {
     const known = needed.size;
     const syntax = await loadSyntax(needed);
-    const outline: Syntax["outline"] = (path, text) => {
-      const found = syntax.outline(path, text);
-      if (!found && languageOf(path)) needed.add(path);
+    const noting = <Found>(path: string, found: Found | null): Found | null => {
+      if (found === null && languageOf(path)) needed.add(path);
       return found;
     };
-    const analysis = analyzeReply(context, { ...syntax, outline });
+    const analysis = analyzeReply(context, {
+      ...syntax,
+      outline: (path, text) => noting(path, syntax.outline(path, text)),
+      withTree: (path, text, read) => noting(path, syntax.withTree(path, text, read)),
+    });
     if (needed.size === known) return analysis;
   }
 }

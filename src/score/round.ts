@@ -49,7 +49,9 @@ export function judgeAnalysis(
   // A block with nothing to lose can still be malformed, and so have the whole reply rejected.
   const suspects = blocks.filter((block, at) => !delivery.landed[at] || changesNothing(block));
   const own = suspects.flatMap(({ evidence }) => evidence).filter(({ cause }) => cause !== "line-endings");
-  const ofReply = misapplied || (own.length === 0 && !dropReason) ? analysis.evidence : [];
+  // What merely may trip Aider, such as a draft, counts only where nothing else explains the loss.
+  const needsMore = misapplied || (own.length === 0 && !dropReason);
+  const ofReply = analysis.evidence.filter(({ blame }) => needsMore || blame !== "aider");
   const faults = [...own, ...ofReply];
   const unexplained = faults.length === 0 && !dropReason ? [MISHANDLED] : [];
   const isModels = dropReason === "cut-off" || faults.some(({ blame }) => blame !== "aider");

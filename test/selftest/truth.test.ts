@@ -24,5 +24,5 @@ test.each<[string, Played[], string[]]>([
   ["right code that was cut off", [round("right", "old", "length")], ["truncated"]],
   ["prose", [round(undefined, "old")], ["no-edit"]],
 ])("the truth of %s", async (_, rounds, verdicts) => {
-  expect(await trueVerdicts(rounds, { blobs, raw: false, passes })).toEqual(verdicts);
+  expect(await trueVerdicts(rounds, { blobs, raw: false, start: {}, passes })).toEqual(verdicts);
 });

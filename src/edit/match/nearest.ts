@@ -91,8 +91,6 @@ function isQuotation(all: readonly Row[]): boolean {
   const rows = all.filter(({ quoted }) => !isBlank(quoted));
   const exact = rows.filter(isExactCode).length;
   const isSlip = ({ kind, quoted, real: [real = ""] }: Row): boolean => {
-    // A line of `=` that is one too long may be the divider of the block, and no underline.
-    if (/^=+$/.test(quoted)) return false;
     const length = Math.max(keyOf(quoted).length, keyOf(real).length);
     const allowed =
       exact > 0 ? Math.max(2, length * THRESHOLDS.slipsBesideExactLine) : Math.min(3, length * THRESHOLDS.slipsAlone);

@@ -90,7 +90,11 @@ export function endOfFence(
       if (isName(previous) && index - 1 > at) return upTo(index - 1, false);
       if (!document && depth === 0 && fencesAhead(index) % 2 === 1) return upTo(index, false);
       depth++;
-    } else if (!document && line.endsWith(closer) && /^(?![-+]|\s*[#/*])[^`]*[\w})\];]$/.test(line.slice(0, -closer.length))) {
+    } else if (
+      !document &&
+      line.endsWith(closer) &&
+      /^(?![-+]|\s*[#/*])[^`]*[\w})\];]$/.test(line.slice(0, -closer.length))
+    ) {
       return upTo(index, true, [line.slice(0, -closer.length)]);
     } else if (!document && !/^(?:diff|patch)/.test(fence.info)) index = endOfLongText(lines, index, isName);
   }

@@ -100,11 +100,17 @@ function leaveUnread(workspace: Workspace, edit: Edit): Outcome {
 /** A marker, a fence or a token in a program, outside its strings and comments, was not meant as code: the reply was misread. */
 function strayWrapper(workspace: Workspace, path: string, written: Lines, result: Lines): string | undefined {
   const isWrapper = (line: string): boolean =>
-    markerOn(line)?.weak === false || fenceOn(line) !== undefined || /^<\/[\w:]+>$|^\*{3} |<[|｜]\S+[|｜]>\s*$/.test(line);
+    markerOn(line)?.weak === false ||
+    fenceOn(line) !== undefined ||
+    /^<\/[\w:]+>$|^\*{3} |<[|｜]\S+[|｜]>\s*$/.test(line);
   const current = currentOf(workspace, path);
   const stray = written.find((line) => isWrapper(line) && result.includes(line) && !current.includes(line));
   if (stray === undefined) return undefined;
-  const at = result.slice(0, result.indexOf(stray)).reduce((offset, line) => offset + line.length + 1, stray.length >> 1);
-  const isText = workspace.syntax.outline(path, joinLines(result)) && workspace.syntax.withTree(path, joinLines(result), (root) => /string|comment|template|jsx/.test(root.descendantForIndex(at)?.type ?? ""));
+  const at = result
+    .slice(0, result.indexOf(stray))
+    .reduce((offset, line) => offset + line.length + 1, stray.length >> 1);
+  const isText = workspace.syntax.withTree(path, joinLines(result), (root) =>
+    /content|fragment|comment|text|literal/.test(root.descendantForIndex(at)?.type ?? ""),
+  );
   return isText === false ? stray : undefined;
 }

@@ -206,6 +206,8 @@ function tooLittleContext(kept: number): Wording {
     const places = placesOf(search, before).filter((at) =>
       search.every((text, offset) => before[at + offset] === text),
     );
-    return search.length === 0 || search.some(isBlank) || places.length < 2 || places.length > 8 ? undefined : { ...piece, lines };
+    return search.length === 0 || search.some(isBlank) || places.length < 2 || places.length > 8
+      ? undefined
+      : { ...piece, lines };
   }, 0);
 }

@@ -43,7 +43,8 @@ export const TEMPLATE_TOKENS: Fault = {
 
 function asCall(write: (fields: Fields) => string[]): Wording {
   return inPieces(
-    (piece, { chat }) => (chat.bareFile || piece.format === "patch" ? undefined : { ...piece, retouch: () => write(fieldsOf(piece)) }),
+    (piece, { chat }) =>
+      chat.bareFile || piece.format === "patch" ? undefined : { ...piece, retouch: () => write(fieldsOf(piece)) },
     1,
   );
 }

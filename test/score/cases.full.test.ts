@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { playCase } from "../../scripts/reply-cases.js";
+import { openTrialRunner } from "../support/trial-runner.js";
+import { CASES } from "./cases.js";
+
+const { runner } = await openTrialRunner();
+
+test.each(CASES)("$id, through real Aider: $why", async (one) => {
+  const { scoring } = await playCase(one, runner);
+  expect(one.truth).toContain(scoring.verdict);
+  const lost = scoring.rounds.filter(({ effect }) =>
+    ["misapplied", "partial", "rejected", "dropped"].includes(effect ?? ""),
+  );
+  for (const round of lost)
+    expect(round).toMatchObject({ causes: expect.arrayContaining([expect.any(String)]), blame: expect.any(String) });
+});
