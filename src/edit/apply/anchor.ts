@@ -41,7 +41,9 @@ export function keepAnchor(
     // A header with no statements of its own takes the old body over: that is a renaming.
     if (last < 0 || (opensBody && body.length === 0)) return undefined;
     const final = body.findLast((line) => indentOf(line) === indentOf(body[0] ?? "")) ?? "";
-    const losesCode = !opensBody || /^\s*(?:return|raise)\b/.test(final);
+    // A body ends at a `return`, or at a blank line, unless it is only a guard for the old body.
+    const endsBody = /^\s*(?:return|raise)\b/.test(final) || (isBlank(fresh.at(-1) ?? "") && !/^\s*if\b/.test(final));
+    const losesCode = !opensBody || endsBody;
     let top = header;
     while (/^\s*@/.test(file[top - 1] ?? "") || isComment(file[top - 1] ?? "")) top--;
     const gap = isBlank(fresh.at(-1) ?? "") ? [] : [""];
