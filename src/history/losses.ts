@@ -1,7 +1,7 @@
-import { splitReasoning } from "../edit/answer.js";
 import { TooLargeError } from "../edit/limits.js";
-import type { Edit } from "../edit/parse/edit.js";
-import { findEdits } from "../edit/parse/edits.js";
+import type { Edit } from "../edit/reply/edit.js";
+import { splitReasoning } from "../edit/reply/reasoning.js";
+import { scanReply } from "../edit/reply/scan.js";
 import type { ReplyContext } from "../edit/types.js";
 import { BASE_FORMATS, type EditFormat } from "../schema/vocabulary.js";
 import { BLOCK_START } from "../tools/aider/logs/chat-layout.js";
@@ -77,7 +77,7 @@ function blocksInText(reply: LoggedReply): number {
 function editsIn(reply: LoggedReply): Edit[] {
   const { answer } = splitReasoning(reply.text);
   try {
-    return findEdits(answer, (path) => reply.editable.includes(path));
+    return scanReply(answer, editFormatOf(reply), (path) => reply.editable.includes(path));
   } catch (error) {
     if (error instanceof TooLargeError) return [];
     throw error;

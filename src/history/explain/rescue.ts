@@ -1,4 +1,4 @@
-import { mergeLines, mergeText } from "../../edit/merge.js";
+import { mergeLists, mergeText } from "../../edit/merge.js";
 import type { TextFiles } from "../../edit/types.js";
 import { unifiedDiff } from "../../render/patch.js";
 import type { FileSource } from "../repository/file-source.js";
@@ -23,7 +23,7 @@ export function rescuePatch({ before }: Explanation, changed: TextFiles, now?: F
     if (typeof current === "string") present.set(path, current);
     if (current === base || (base === undefined && current === "")) merged.set(path, meant);
     else if (typeof current !== "string") conflicts.push(path);
-    else if (mergeLines(linesOf(base ?? ""), linesOf(current), linesOf(meant)).conflicts.length > 0)
+    else if (mergeLists(linesOf(base ?? ""), linesOf(current), linesOf(meant)).conflicts.length > 0)
       conflicts.push(path);
     else merged.set(path, mergeText(base ?? "", current, meant));
   }

@@ -1,0 +1,1 @@
+export type { Edit } from "../parse/edit.js";

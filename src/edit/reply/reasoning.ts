@@ -1,0 +1,1 @@
+export { splitReasoning } from "../answer.js";
