@@ -34,7 +34,7 @@ export function splitReasoning(reply: string): Answer {
   const inEdit = linesInEdits(lines);
   const lastLine = lines.findLastIndex((line) => line.trim() !== "");
   const parts = { answer: "", draft: "" };
-  let current: keyof typeof parts = "answer";
+  let current = "answer" as keyof typeof parts;
   for (const [at, line] of lines.entries()) {
     let done = 0;
     for (const { 0: tag, index } of inEdit[at] ? [] : line.matchAll(DELIMITERS)) {
