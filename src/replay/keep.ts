@@ -5,10 +5,10 @@ import { initRepo } from "../exec/git-repo.js";
 import { writeTree } from "../exec/write-tree.js";
 import { blobText } from "../schema/blobs.js";
 import type { Trial } from "../schema/scoring.js";
-import { applyChanges, type Tree } from "../schema/tree.js";
+import { applyChanges, type Tree, withText } from "../schema/tree.js";
 import type { ScoringTools } from "../score/kinds/scorer.js";
-import { judgeRounds } from "../score/rounds.js";
-import { extractSequence } from "../score/sequence.js";
+import { judgeRounds } from "../score/recorded-rounds.js";
+import { sequenceOf } from "../score/sequence.js";
 
 /**
  * Writes a trial as a git repository: `main` has a commit for each round, and `extracted` one more with the code as
@@ -33,21 +33,21 @@ export async function keepRepository(folder: string, trial: Trial, tools: Scorin
 
   await commit(scenario.files, "Start", `${recording.job.id}\n${scoring.verdict}: ${scoring.reason}`);
   const rounds = await judgeRounds(recording, tools);
-  for (const { round, number, after } of rounds) {
+  for (const { round, number, trees } of rounds) {
     const said = round.aider ? `\n\nAider said:\n\n${blobText(blobs, round.aider.output)}` : "";
     const subject = `Round ${number}: ${scoring.rounds[number - 1]?.effect ?? "raw"}`;
-    await commit(after, subject, `The reply:\n\n${blobText(blobs, round.reply)}${said}`);
+    await commit(trees.after, subject, `The reply:\n\n${blobText(blobs, round.reply)}${said}`);
   }
 
-  const { files, unreadable } = await extractSequence(rounds, scenario.files, blobs);
+  const { files, unreadable } = await sequenceOf(rounds);
   const { rescue } = scoring;
   const left = unreadable ? ` An edit of round ${unreadable} is left out: what it meant cannot be told.` : "";
   await git.raw(["checkout", "-b", "extracted"]);
   await commit(
-    rescue ? applyChanges(scenario.files, rescue.files) : files,
+    rescue ? applyChanges(scenario.files, rescue.files) : withText(scenario.files, files, blobs),
     "Extracted code",
     rescue ? scoring.reason : `The files as they would be had the replies been applied as they were meant.${left}`,
   );
   await git.raw(["symbolic-ref", "HEAD", "refs/heads/main"]);
-  await lay(rounds.at(-1)?.after ?? scenario.files);
+  await lay(rounds.at(-1)?.trees.after ?? scenario.files);
 }

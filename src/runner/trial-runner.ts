@@ -21,21 +21,13 @@ export interface TrialRunnerOptions extends ToolOptions {
   allowSetup?: boolean;
 }
 
-/** @deprecated Pass `logger`, and the path of Aider. */
-type OldOptions = Omit<TrialRunnerOptions, "aider" | "logger"> & {
-  aider: { python: string };
-  warn(message: string): void;
-};
-
 /** This machine's tools, sandbox and executor. Runs, replays, workers and the selftest all go through it. */
 export class TrialRunner {
   readonly blobs: Blobs;
   readonly executor: Executor;
   readonly toolbox: Toolbox;
 
-  constructor({ blobs, allowSetup, ...given }: TrialRunnerOptions | OldOptions) {
-    const options: ToolOptions =
-      "warn" in given ? { ...given, aider: given.aider.python, logger: { note: given.warn, warn: given.warn } } : given;
+  constructor({ blobs, allowSetup, ...options }: TrialRunnerOptions) {
     this.blobs = blobs;
     this.executor = new Executor(options.sandbox, blobs, { allowSetup, onSetup: setupProgress(options.logger.note) });
     this.toolbox = new Toolbox(options);
