@@ -29,7 +29,6 @@ export interface ScenarioDraft {
   /** Writes `repo` as a list of files whose contents the suite shares, and the other parts as patches. */
   compact?: boolean;
 }
-export type Draft = ScenarioDraft;
 
 export interface Written {
   suite: string;

@@ -65,8 +65,6 @@ export async function install(sandbox: Sandbox, blobs: Blobs, order: SetupOrder)
       ...toolchain.env,
       ...registries.env,
       ...(guardsPython ? { PIP_REQUIRE_VIRTUALENV: "1" } : {}),
-      // A sandbox hides /etc/gitconfig, and git stops at one that it may not read.
-      ...(sandbox.confines ? { GIT_CONFIG_NOSYSTEM: "1" } : {}),
       PATCHBENCH_DOWNLOADS: downloads,
       PIP_CACHE_DIR: join(downloads, "pip"),
       POETRY_CACHE_DIR: join(downloads, "poetry"),
