@@ -1,8 +1,7 @@
 import { isSafePath } from "../../../base/paths.js";
-import { judgeDelivery } from "../../../edit/delivery.js";
-import { readReply } from "../../../edit/read.js";
 import type { Delivery, ReadBlock, ReplyContext, TextFiles } from "../../../edit/types.js";
 import { BASE_FORMATS, type RoundCause } from "../../../schema/vocabulary.js";
+import { judgeRound } from "../../../score/round.js";
 import { losesHeader } from "./headers.js";
 import { breaksSyntax } from "./syntax.js";
 
@@ -34,12 +33,13 @@ export type Decision = Repair | { leftAlone: string };
 export async function decideRepair(context: ReplyContext, unaided: Unaided): Promise<Decision> {
   if (Object.values(unaided.changes).includes(null)) return { leftAlone: "Aider would delete a file." };
   const written = unprotectedChanges(context, unaided);
-  const analysis = await readReply(context);
-  const delivery = judgeDelivery(context, analysis, { ...context.files, ...written });
+  const dropReason = unaided.outcome === "dropped" ? "file-mention" : undefined;
+  const { analysis, delivery, causes } = await judgeRound(context, written, dropReason);
 
   const [reading, ...otherReadings] = analysis.readings;
   if (!reading) return { leftAlone: "What the reply means cannot be told." };
   if (otherReadings.length > 0) return { leftAlone: "The reply has several readings." };
+  if (analysis.blocks.length + analysis.causes.length === 0) return { leftAlone: "The reply holds no code." };
   const files = Object.fromEntries(Object.entries(reading).filter(([path, text]) => text !== context.files[path]));
   const paths = Object.keys({ ...files, ...written });
   // With nothing to win or to prevent, a retry is the model's chance to see that its edit does nothing.
@@ -54,14 +54,10 @@ export async function decideRepair(context: ReplyContext, unaided: Unaided): Pro
     const objection = await objectionTo(path, text, context, written);
     if (objection) return { leftAlone: objection };
   }
-  const causes = new Set<RoundCause>(analysis.blocks.flatMap((block) => block.causes));
-  if (unaided.outcome === "dropped") causes.add("file-mention");
-  if (delivery.drift.includes("line-endings")) causes.add("line-endings");
-  if (causes.size === 0) causes.add("mishandled");
   return {
     files,
     paths: differing.length > 0 ? differing : paths,
-    causes: [...causes],
+    causes: namedCauses(causes, delivery),
     leftOut,
     mayBeExample: analysis.blocks.some(
       (block) => differing.includes(block.path ?? "") && !isSurelyAnEdit(block, context, written),
@@ -85,6 +81,12 @@ function isProtected(path: string, { readOnly }: ReplyContext): boolean {
 /** A blank line more or less is not worth a repair. New line ends throughout a file are. */
 function isAsMeant({ effect, drift }: Delivery): boolean {
   return (effect === "exact" || effect === "lenient") && !drift.includes("line-endings");
+}
+
+/** A reply can need the repair and still have lost no edit, and then the judge may name no cause. */
+function namedCauses(causes: RoundCause[], { drift }: Delivery): RoundCause[] {
+  if (causes.length > 0) return causes;
+  return drift.includes("line-endings") ? ["line-endings"] : ["mishandled"];
 }
 
 /** The guards on one file. They do not rely on the reader having been right. */

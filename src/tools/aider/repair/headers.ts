@@ -1,4 +1,5 @@
 import { keptAt } from "../../../edit/difference.js";
+import { definedName } from "../../../syntax/names.js";
 
 /** A line that is not blank. */
 interface Line {
@@ -7,15 +8,9 @@ interface Line {
   opener: number;
 }
 
-const CONTROL =
-  /^[}\s]*(if|else|elif|elsif|for|foreach|while|do|switch|match|case|when|try|catch|except|with|return)\b/;
-const NAMES = [
-  /\b(?:def|fn|fun|function|sub)\s+([\w$.]+)/,
-  /\bfunc\s+(?:\([^)]*\)\s*)?(\w+)/,
-  /([\w$]+)\s*[=:]\s*(?:async\s*)?(?:function\b|(?:\(.*\).*|\w+\s*)=>)/,
-  /([\w$]+)\s*(?:<.*>)?\(.*\).*\{$/,
-  /^\w[\w\s:<>,*&[\]]*\s[*&]*([\w:]+)\s*\(/,
-];
+/** A header as C and Java write it: types, then the name. Its brace or its parameters may be on later lines. */
+const TYPED_HEADER =
+  /^(?!(?:return|else|elif|if|for|while|with|await|new|throw|raise|yield)\b)\w[\w\s:<>,*&[\]]*\s[*&]*([\w:]+)\(/;
 
 /**
  * Whether a change removes a function's header and leaves the end of its body behind. A model does that when it
@@ -74,9 +69,7 @@ function textOf({ text }: Line): string {
 }
 
 function functionName(line: string): string | undefined {
-  const start = line.trim().slice(0, 300);
-  if (CONTROL.test(start)) return undefined;
-  return NAMES.map((pattern) => pattern.exec(start)?.[1]).find(Boolean);
+  return definedName(line) ?? TYPED_HEADER.exec(line.trim().slice(0, 300))?.[1];
 }
 
 /** The first of the body's statements from which on all of it is kept. */

@@ -51,13 +51,15 @@ test.each([
   ["a block that fits several places", block(["}", "} // End."]), /several readings/],
   ["an edit that is there already", block([LABEL[1], LABEL[0]]), /changes nothing/],
   ["code that does not parse", block(missing([QUANTITY[0], "    sum += (item.price;"])), /would not parse/],
-  [
-    "a header quoted only to mark a place",
-    block(missing(["export function total(items) {", "export function fee(items) {\n  return 5;"])),
-    /header|several readings|cannot be told/,
-  ],
 ])("%s goes to Aider untouched", async (_, reply, reason) => {
   expect(await decide(reply)).toEqual({ leftAlone: expect.stringMatching(reason) });
+});
+
+test("a body never loses its header, even where the file would parse", async () => {
+  const python = "def rate():\n    return 0.2\n\n\ndef total(items):\n    price = sum(items)\n    return price\n";
+  const context = { files: { "cart.py": python }, editable: ["cart.py"] };
+  const reply = block(missing(["def total(items):", "    # The total."]), "cart.py");
+  expect(await decide(reply, REJECTED, context)).toEqual({ leftAlone: expect.stringContaining("lose its header") });
 });
 
 test("a file that the model was not shown gets only the bytes that Aider would offer to write", async () => {
