@@ -1,13 +1,15 @@
+import { existsSync, realpathSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { posix } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
 import { UserError } from "../base/errors.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Scenario } from "../schema/scenario.js";
 import { type Tree, treeId } from "../schema/tree.js";
-import { type Execution, fillFolder, launch, placesInside, type RunFiles, runLayout } from "./launch.js";
+import { type Execution, launch, placesInside, runLayout } from "./launch.js";
 import { ReusedFolder } from "./reused-folder.js";
+import { isWithin } from "./sandbox/programs.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { removeFolder } from "./sandbox/scratch.js";
 import { type Toolchain, toolchainFor } from "./sandbox/toolchain.js";
@@ -18,6 +20,7 @@ import { Setups } from "./setup/setups.js";
 import { runFolder } from "./setup/working-copy.js";
 import { provideTools } from "./tools.js";
 import { prepareTypeScript } from "./typescript.js";
+import type { Layout } from "./write-tree.js";
 
 export { type Execution, outputOf } from "./launch.js";
 
@@ -128,10 +131,10 @@ export class Executor {
     const { files, command, collect, needs = [] } = order;
     const { cwd = "", timeout, memory } = workspace.test;
     const [toolchain, tools] = await Promise.all([this.#toolchain(workspace, command), provideTools(needs)]);
-    const contents = { files, cwd, home: { ...toolchain.home, ...installation?.home } };
+    const layout = runLayout({ files, cwd, home: { ...toolchain.home, ...installation?.home } }, this.blobs);
     const { folder, giveBack } = installation
-      ? await this.#borrowInstalled(installation, contents, collect)
-      : this.#borrowPlain(contents);
+      ? await this.#borrowInstalled(installation, layout, collect && posix.join("repo", cwd, collect))
+      : this.#borrowPlain(layout);
     try {
       // A project that installs packages brings its own way to run TypeScript, unless it uses the bundled runner.
       const compiles = !installation || command.includes("PATCHBENCH_RUNTIME");
@@ -151,8 +154,7 @@ export class Executor {
     }
   }
 
-  #borrowPlain(contents: RunFiles): BorrowedFolder {
-    const layout = runLayout(contents, this.blobs);
+  #borrowPlain(layout: Layout): BorrowedFolder {
     const used = this.#idleFolders.pop();
     const folder = used ?? new ReusedFolder(runFolder());
     try {
@@ -160,26 +162,24 @@ export class Executor {
     } catch (error) {
       removeFolder(folder.path);
       // The last run may have left its folder past mending.
-      if (used) return this.#borrowPlain(contents);
+      if (used) return this.#borrowPlain(layout);
       throw error;
     }
     return { folder: folder.path, giveBack: () => this.#idleFolders.push(folder) };
   }
 
-  async #borrowInstalled(installation: Installation, contents: RunFiles, collect?: string): Promise<BorrowedFolder> {
-    const copy = await this.#setups.borrow(installation);
-    const giveBack = (): void => this.#setups.giveBack(copy);
-    try {
-      const inRepo = [...Object.keys(contents.files), posix.join(contents.cwd, collect ?? ".patchbench")];
-      const inHome = [...Object.keys(contents.home), ".patchbench"];
-      copy.makeRoomFor([...inRepo.map((path) => `repo/${path}`), ...inHome.map((path) => `home/${path}`)]);
-      fillFolder(copy.folder, contents, this.blobs);
-    } catch (error) {
-      giveBack();
-      throw error;
-    }
-    return { folder: copy.folder, giveBack };
+  async #borrowInstalled(installation: Installation, layout: Layout, report?: string): Promise<BorrowedFolder> {
+    const copy = await this.#setups.borrow(installation, layout);
+    // A report that the setup left would be read as this run's, if the tests never wrote their own.
+    if (report !== undefined && !layout.has(report)) removeInside(copy.folder, report);
+    return { folder: copy.folder, giveBack: () => this.#setups.giveBack(copy) };
   }
+}
+
+/** Removes a file, unless the way to it leads out of the folder through a link. */
+function removeInside(folder: string, path: string): void {
+  const file = join(folder, path);
+  if (existsSync(file) && isWithin(realpathSync(dirname(file)), folder)) removeFolder(file);
 }
 
 /** A limit that was reached, or a kill from outside, may be the machine's doing. It says nothing about another run of the same files. */

@@ -52,7 +52,7 @@ const SETTINGS = {
 };
 
 /** What a run starts with. */
-export interface RunFiles {
+interface RunFiles {
   files: Tree;
   cwd: string;
   home: Record<string, string>;

@@ -25,7 +25,11 @@ export class ReusedFolder {
   readonly #files = new Map<string, WrittenFile>();
   readonly #folderModes = new Map<string, number>();
 
-  constructor(readonly path: string) {}
+  /** `isShared` tells the paths that someone else keeps in order. They are left alone, unless the layout has them too. */
+  constructor(
+    readonly path: string,
+    private readonly isShared: (path: string) => boolean = () => false,
+  ) {}
 
   /** Makes the folder hold this and nothing else. */
   hold(layout: Layout): void {
@@ -61,9 +65,10 @@ export class ReusedFolder {
   #removeUnwanted(prefix: string, missing: Layout, folders: Set<string>): void {
     for (const found of readdirSync(`${this.path}/${prefix}`, { withFileTypes: true })) {
       const path = prefix + found.name;
-      if (found.isDirectory() && folders.has(path) && this.#folderModes.get(path) === this.#stats(path).mode) {
+      if (!missing.has(path) && !folders.has(path) && this.isShared(path)) continue;
+      if (found.isDirectory() && folders.has(path) && this.#folderCanStay(path)) {
         this.#removeUnwanted(`${path}/`, missing, folders);
-      } else if (found.isFile() && this.#canStay(path, missing)) {
+      } else if (found.isFile() && this.#fileCanStay(path, missing)) {
         missing.delete(path);
       } else if (found.isDirectory()) {
         discardFolder(`${this.path}/${path}`);
@@ -73,7 +78,11 @@ export class ReusedFolder {
     }
   }
 
-  #canStay(path: string, layout: Layout): boolean {
+  #folderCanStay(path: string): boolean {
+    return this.#folderModes.get(path) === this.#stats(path).mode || this.isShared(path);
+  }
+
+  #fileCanStay(path: string, layout: Layout): boolean {
     const wanted = layout.get(path);
     const written = this.#files.get(path)?.entry;
     return (
@@ -87,7 +96,7 @@ export class ReusedFolder {
 }
 
 /** The layout's folders, and those on the way to its entries. */
-function foldersOf(layout: Layout): Set<string> {
+export function foldersOf(layout: Layout): Set<string> {
   const folders = new Set<string>();
   for (const [path, { kind }] of layout) {
     let folder = kind === "folder" ? path : parentOf(path);

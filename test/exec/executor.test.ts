@@ -8,7 +8,7 @@ import { folderWith } from "../support/folders.js";
 import { executorCases } from "./executor-cases.js";
 import { openExecutor } from "./open-executor.js";
 
-const { sh, executor, workspace } = openExecutor();
+const { sh, run, executor, workspace } = openExecutor();
 
 executorCases(UNCONFINED);
 
@@ -41,4 +41,16 @@ it("ends a command's background children", async () => {
 
 it("shows output without its colours", async () => {
   expect(outputOf(await sh("printf '\\033[31mFAILED\\033[0m'"))).toBe("FAILED");
+});
+
+it("with a setup too, leaves unchanged files in place and puts the rest back", async () => {
+  const files = { "src/same.js": "same", "src/changed.js": "first" };
+  const place = workspace(files, {}, "echo built > src/built; echo stale > out.xml; echo installed > covered");
+  const look = "node -p 'fs.statSync(\"src/same.js\").ctimeMs'; cat src/changed.js src/built covered; ls src";
+  const first = await run(place, `${look}; echo x > src/changed.js; rm src/built; touch src/left`, {
+    covered: "laid over\n",
+  });
+  const second = await executor.run(place, { files: place.files, command: look, collect: "out.xml" });
+  expect(first.stdout).toContain("firstbuilt\nlaid over\n");
+  expect([second.stdout, second.collected]).toEqual([first.stdout.replace("laid over", "installed"), undefined]);
 });

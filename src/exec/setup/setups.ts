@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import type { Blobs } from "../../schema/blobs.js";
 import { treeId } from "../../schema/tree.js";
 import { removeFolder, scratchFolder } from "../sandbox/scratch.js";
+import type { Layout } from "../write-tree.js";
 import type { Installation, SetupOrder } from "./install.js";
 import { packagesKey } from "./packages-key.js";
 import { WorkingCopy } from "./working-copy.js";
@@ -28,18 +29,18 @@ export class Setups {
     return installation;
   }
 
-  /** A copy that holds what was installed, and nothing of an earlier run. */
-  async borrow(installation: Installation): Promise<WorkingCopy> {
+  /** A copy that holds what was installed with the layout over it, and nothing of an earlier run. */
+  async borrow(installation: Installation, layout: Layout): Promise<WorkingCopy> {
     const index = this.#idle.findLastIndex((copy) => copy.installed === installation);
     const [used] = index === -1 ? [] : this.#idle.splice(index, 1);
     const copy = used ?? new WorkingCopy(installation);
     try {
-      await copy.reset();
+      await copy.reset(layout);
       return copy;
     } catch (error) {
       removeFolder(copy.folder);
       // The last run may have left its copy past mending.
-      if (used) return this.borrow(installation);
+      if (used) return this.borrow(installation, layout);
       throw error;
     }
   }

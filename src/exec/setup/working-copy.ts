@@ -11,7 +11,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { foldersOf, ReusedFolder } from "../reused-folder.js";
 import { removeFolder, scratchFolder } from "../sandbox/scratch.js";
+import type { Layout } from "../write-tree.js";
 import type { Listing } from "./listing.js";
 
 /** What a setup command left. No later command runs in its folder. */
@@ -38,29 +40,34 @@ export class WorkingCopy {
   readonly folder = runFolder();
   readonly #stamps = new Map<string, string>();
   #visited = 0;
+  readonly #laidOver = new ReusedFolder(this.folder, (path) => this.#isInstalled(path));
 
   constructor(readonly installed: Installed) {}
 
-  /** Makes the folder hold what was installed and nothing else. */
-  reset(): Promise<void> {
-    return this.#restore("", this.installed.listing);
+  /** Makes the folder hold what was installed, with the layout's files over it, and nothing else. */
+  async reset(layout: Layout): Promise<void> {
+    await this.#restore("", this.installed.listing, layout, foldersOf(layout));
+    this.#laidOver.hold(layout);
   }
 
-  /** Removes what was installed in the place of these files, or as a file or link in the place of their folders. */
-  makeRoomFor(paths: Iterable<string>): void {
-    for (const path of paths) {
-      const names = path.split("/");
-      let entry: ReturnType<Listing["get"]> = this.installed.listing;
-      let depth = 0;
-      while (entry instanceof Map && depth < names.length) entry = entry.get(names[depth++] ?? "");
-      if (entry) removeFolder([this.folder, ...names.slice(0, depth)].join("/"));
-    }
+  #isInstalled(path: string): boolean {
+    let entry: ReturnType<Listing["get"]> = this.installed.listing;
+    for (const name of path.split("/")) entry = entry instanceof Map ? entry.get(name) : undefined;
+    return entry !== undefined;
   }
 
-  async #restore(folder: string, listing: Listing): Promise<void> {
+  /** Puts back what was installed, but for the places that the layout takes. */
+  async #restore(folder: string, listing: Listing, layout: Layout, layoutFolders: Set<string>): Promise<void> {
+    const isTaken = (name: string): boolean => {
+      const path = `${folder}/${name}`.slice(1);
+      return layoutFolders.has(path) ? !(listing.get(name) instanceof Map) : layout.has(path);
+    };
     const present = new Set(readdirSync(this.folder + folder));
-    for (const name of present) if (!listing.has(name)) removeFolder(`${this.folder}${folder}/${name}`);
+    for (const name of present) {
+      if (!listing.has(name) && !isTaken(name)) removeFolder(`${this.folder}${folder}/${name}`);
+    }
     for (const [name, entry] of listing) {
+      if (isTaken(name)) continue;
       const path = `${folder}/${name}`;
       const target = this.folder + path;
       if (!present.has(name) || this.#stamps.get(path) !== stampOf(target)) {
@@ -69,7 +76,7 @@ export class WorkingCopy {
         else this.#copy(this.installed.folder + path, target, entry);
         this.#stamps.set(path, stampOf(target));
       }
-      if (entry instanceof Map) await this.#restore(path, entry);
+      if (entry instanceof Map) await this.#restore(path, entry, layout, layoutFolders);
       if (++this.#visited % ENTRIES_PER_TURN === 0) await setImmediate();
     }
   }
