@@ -5,6 +5,7 @@ import { benchEdit } from "./bench/edit.js";
 import { type Figure, figureLine, holds } from "./bench/figure.js";
 import { benchLargeRepository } from "./bench/large-repository.js";
 import { benchPeer, type PeerOptions } from "./bench/peer.js";
+import { benchRepair } from "./bench/repair.js";
 import { benchReport } from "./bench/report.js";
 import { benchRescore } from "./bench/rescore.js";
 import { benchStartup } from "./bench/startup.js";
@@ -21,7 +22,7 @@ const GROUPS: Record<string, Record<string, Part>> = {
     large: benchLargeRepository,
     rescore: benchRescore,
   },
-  commands: { startup: benchStartup, edit: benchEdit, report: benchReport },
+  commands: { startup: benchStartup, edit: benchEdit, report: benchReport, repair: benchRepair },
   growth: { scale: benchScale },
 };
 const PARTS: Record<string, Part> = Object.assign({}, ...Object.values(GROUPS));
