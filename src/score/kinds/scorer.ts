@@ -27,8 +27,6 @@ export interface Evaluation {
   ruling?: Ruling;
   /** Set where the files fail only by the form of the answer: the same files, with the answer out of its wrapping. */
   unwrapped?: Tree;
-  /** Where the answer is a file of data, and that is not well formed: it has none, none that can be read, or one in a wrapping. */
-  answer?: "absent" | "unreadable" | "wrapped";
 }
 
 /** How one kind of scenario is judged. */

@@ -38,7 +38,6 @@ export const tableScorer: Scorer = {
         "wrong-expectations": results.wrong.map(({ text }) => text),
       },
       output: [...checks.map(checkLine), ...surviving(mutants).map((name) => `surviving mutant, ${name}`)].join("\n"),
-      answer: answer.form === "strict" ? undefined : answer.form,
       ruling: RULINGS[answer.form],
       unwrapped:
         answer.form === "wrapped" && sound
