@@ -172,3 +172,8 @@ test("a file's line ends are never the cause of a failed match", async () => {
   );
   expect(causes).toEqual(["indentation"]);
 });
+
+test("a first reply whose REPLACE is the file's text may have its halves the wrong way round", async () => {
+  const { readings } = await read({ "a.py": STATS }, block("a.py", "    for x in xs:\n", OLD_LOOP), { earlier: [] });
+  expect(readings).toEqual([{}, { "a.py": FIXED_STATS }]);
+});

@@ -119,3 +119,19 @@ describe("plain code is an edit or not by what it is", () => {
     expect(extracted).toEqual({ "stats.py": FIXED_STATS });
   });
 });
+
+test("code below the name of the spec is for the file that it fits", async () => {
+  const options = { editable: ["stats.py"], readOnly: ["spec.md"] };
+  for (const reply of [python("spec.md", FIXED_TOTAL), block("spec.md", OLD_LOOP, NEW_LOOP)]) {
+    expect((await read({ "stats.py": STATS, "spec.md": "Add.\n" }, reply, options)).readings).toEqual([
+      { "stats.py": FIXED_STATS },
+    ]);
+  }
+});
+
+test("a file that the prose only speaks of does not get the new file's code", async () => {
+  const reply = python("This goes well with version.py:", WORDS);
+  expect((await read(repository, reply, { ...chat, task: "Write text/words.py." })).readings).toEqual([
+    { "text/words.py": WORDS },
+  ]);
+});

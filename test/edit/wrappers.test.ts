@@ -79,6 +79,8 @@ describe("a call or a command is read by its structure", () => {
       json({ explanation: "It's the loop. ".repeat(40), target_file: "stats.py", old_code: old, new_code: fresh }),
     ],
     ["JSON with real line breaks", `{"path": "stats.py", "content": "${FIXED_STATS}"}`],
+    ["JSON with the path as a name", json({ name: "stats.py", code: FIXED_STATS })],
+    ["JSON with no path", json({ code: FIXED_TOTAL })],
     [
       "JSON in JSON",
       json([
@@ -184,6 +186,9 @@ describe("what is joined to an edit is no part of it", () => {
       `\`\`\`\`markdown\nHere it is.\n\n${fenced("stats.py", FIXED_STATS, "python")}\`\`\`\`\n`,
     ],
     ["a fence on the last line of code", `stats.py\n\`\`\`python\n${FIXED_STATS.trimEnd()}\`\`\`\nDone.`],
+    ["line numbers on the marker", swap(good, "SEARCH", "SEARCH (lines 3-3)")],
+    ["a diff's headers above plain code", fenced("", `--- stats.py\n+++ stats.py\n@@ ... @@\n${FIXED_TOTAL}`, "diff")],
+    ["a chatty line after bare code", `${FIXED_TOTAL}\nthat should do the trick`],
     ["a divider just after the opening marker", swap(good, "SEARCH\n", "SEARCH\n=======\n")],
     [
       "a stray character after each marker",

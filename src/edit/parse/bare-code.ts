@@ -7,6 +7,8 @@ const STARTS_CODE =
   /^\s*(?:(?:export |default |pub |async |public |static )*(?:function\*? ?\w+ ?\(|def \w+\(|class \w+.*[:{]$|func .*\{$|fn \w+|(?:const|let|var) \w+ =)|import [\w{*"].*[\w;"']$|from [\w.]+ import |package \w+;?$|#include |[A-Z_]+ = \S|@\w[\w.]*(?:\(.*\))?$|"""|\/\*\*)/;
 /** A sentence, an item of a list or a heading, in any language. No line of code starts and ends as these do. */
 const SENTENCE = /^(?:\p{Lu}[\p{L}']*(?:[,.!:]?$|[,.!:]? [^=:])|\p{Lo}|(?:[-*]|\d+\.) \S|\*\*|`)(?!.*[;{(]$)/u;
+const LOWER_CASE_SENTENCE =
+  /^(?!(?:import|from|export|for|if|while|with|assert|public|private)\b)[a-z']+,?(?: [a-z']+,?){3}/;
 const ONLY_A_TAG = /^(?:<\/[\w:]+>|\[\/[A-Z]+\])+\s*$/;
 const MAX_LENGTH = 400;
 
@@ -46,7 +48,9 @@ export function endOfCode(lines: Lines, start: number, ends = (_line: string, _a
   for (let at = start; at < lines.length; at++) {
     const line = lines[at] ?? "";
     if (isBlank(line)) continue;
-    const isProse = indentOf(line).length < margin || SENTENCE.test(line.slice(0, MAX_LENGTH)) || ONLY_A_TAG.test(line);
+    const isProse =
+      indentOf(line).length < margin ||
+      [SENTENCE, LOWER_CASE_SENTENCE, ONLY_A_TAG].some((pattern) => pattern.test(line.slice(0, MAX_LENGTH)));
     if (at > start && (isProse || ends(line, at))) break;
     at = endOfLongText(lines, at, () => false);
     end = at + 1;

@@ -1,3 +1,5 @@
+import { languageOf } from "../../syntax/languages.js";
+import { definedName } from "../../syntax/names.js";
 import { linesOf } from "../lines.js";
 import { type Edit, type FileName, type Parsed, plainEdit, type Scan } from "./edit.js";
 import { unfence } from "./fences.js";
@@ -14,7 +16,8 @@ export function parseCall(scan: Scan, at: number): Parsed | undefined {
   const written = text.slice(0, length);
   const next = at + written.split("\n").length;
   const isPath = ({ role, value = "" }: Field): boolean =>
-    role === "path" && (isPathLike(value.trim()) || scan.isKnown(value.trim()));
+    (role === "path" || (role === "other" && languageOf(value) !== undefined)) &&
+    (isPathLike(value.trim()) || scan.isKnown(value.trim()));
   const path = fields.find(isPath)?.value?.trim();
   const last = fields.at(-1);
   if (path && last?.value === undefined && last?.role !== "other") {
@@ -24,7 +27,11 @@ export function parseCall(scan: Scan, at: number): Parsed | undefined {
     };
   }
   const everywhere = /replace_?all\W+true/i.test(text.slice(0, length + 100));
-  const calls = callsIn(fields.filter((field) => field.role !== "path" || isPath(field)));
+  const calls = callsIn(
+    fields.flatMap((field): Field | [] =>
+      isPath(field) ? { ...field, role: "path" } : field.role === "path" ? [] : field,
+    ),
+  );
   const edits = calls.flatMap((call) => {
     const name: FileName | undefined = call.path ? { text: call.path.trim(), source: "line" } : undefined;
     return editsOf(call, name, scan).map(
@@ -66,7 +73,8 @@ function editsOf(call: Call, name: FileName | undefined, scan: Scan): Edit[] {
     : scan.parse(fresh ?? call.other ?? "").filter((edit) => edit.kind !== "listing" || edit.name);
   if (wrapped.length > 0)
     return wrapped.map((edit) => ({ ...edit, name: edit.name?.source === "line" ? edit.name : name }));
-  if (!name) return [];
+  const unnamed = linesOf(fresh ?? call.other ?? "");
+  if (!name) return unnamed.some(definedName) ? [plainEdit("listing", "other", unfence(unnamed))] : [];
   if (fresh !== undefined) return [plainEdit("listing", "other", unfence(linesOf(fresh)), name)];
   const leftOver = call.old ?? call.other;
   return leftOver === undefined ? [] : [plainEdit("unread", "other", linesOf(leftOver), name)];

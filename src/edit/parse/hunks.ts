@@ -45,6 +45,9 @@ export function readHunks(lines: Lines, label: FileName | undefined): Edit[] {
     while (body.at(-1) === "") body.pop();
     if (body.some((line) => /^[-+]/.test(line))) {
       edits.push({ kind: "hunk", syntax, name, versions: versionsOf(body), faults: [...faults], hint: hintIn(header) });
+    } else if (HUNK_HEADER.test(header) && body.length > 0) {
+      // A hunk with no marks is a quotation, or new code under a diff's header.
+      edits.push(plainEdit("listing", "fence", body, name));
     }
     header = "";
     body = [];

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../schema/block.js";
 import { followSpan, similarity } from "../difference.js";
-import { joinLines, keyOf, type Lines, occurrences, sameLines, substanceOf } from "../lines.js";
+import { joinLines, keyOf, type Lines, occurrences, sameLines, splice, substanceOf } from "../lines.js";
 import { findPlaces, RANKS } from "../match/matchers.js";
 import type { Place } from "../match/place.js";
 import { type Conflict, mergeLines } from "../merge.js";
@@ -98,12 +98,18 @@ export function findAlreadyMade(
   if (!isRelated && similarity(before.join(""), after.join("")) < THRESHOLDS.unrelatedLine) return undefined;
   const made = holding(file).find(({ start, end }) => !quoted || (start <= quoted.start && quoted.end <= end));
   if (!made) return undefined;
+  // In a first reply that does nothing else, the two halves may have changed places.
+  const maySwap = workspace.context.earlier?.length === 0 && workspace.edits.length === 1 && rank > RANKS.elided;
+  const swapped = maySwap
+    ? [{ lines: splice(file, made.start, made.end, search), label: "took SEARCH for the new text" }]
+    : [];
   return {
     match: rank === RANKS.exact ? "exact" : "none",
     span: { start: made.start, end: made.end },
     nearest: { line: made.start + 1, text: joinLines(file.slice(made.start, made.end)) },
     evidence: [{ ...ALREADY_APPLIED, line: made.start + 1 }],
-    results: [{ lines: file, label: ALREADY_MADE }],
+    results: [{ lines: file, label: ALREADY_MADE }, ...swapped],
+    settledByTests: true,
   };
 }
 

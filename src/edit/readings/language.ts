@@ -39,7 +39,9 @@ export function isShell(edit: Edit): boolean {
 
 /** In prose, `os.path` looks as much like a file as `notes.rst` does. Only the usual endings are trusted there. */
 export function hasUsualEnding(path: string): boolean {
-  return familyOf(normal(extensionOf(path))) !== "other";
+  return (
+    familyOf(normal(extensionOf(path))) !== "other" || /\.(?:txt|rst|cfg|conf|env|rb|php|lua|kt|cs|swift)$/.test(path)
+  );
 }
 
 function normal(word: string): string {

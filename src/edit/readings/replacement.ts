@@ -31,7 +31,8 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
   const onlyAdds = edit.versions[0].search.every(isBlank);
   const target = onlyAdds && !edit.name ? targetOfNewText(workspace, edit) : resolveName(edit.name, creates, workspace);
   const outcome = (effect: Effect & Rewrite, path: string | undefined, evidence = target.evidence): Outcome => {
-    const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace);
+    const fillsEmptyFile = effect.results.length > 0 && currentOf(workspace, path ?? "").length === 0;
+    const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace) && !fillsEmptyFile;
     const noChange: Evidence[] = quotesOnly ? [{ cause: "no-change", note: "REPLACE is the same as SEARCH." }] : [];
     const kind = edit.kind === "hunk" ? "hunk" : "search-replace";
     return {
@@ -50,10 +51,11 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
   const protection = target.path === undefined ? undefined : protectionOf(workspace.context, target.path);
   const named =
     target.path === undefined || (protection && !target.known) ? undefined : attempt(workspace, target.path, edit);
-  if (protection)
-    return outcome({ ...unplaced, match: named?.match ?? unplaced.match, evidence: [protection] }, target.path);
+
   const isSettled = named && named.rank <= (edit.name?.source === "previous" ? RANKS.elided : RANKS.near);
   const other = isSettled || onlyAdds ? undefined : findElsewhere(workspace, edit, target);
+  if (protection && !other)
+    return outcome({ ...unplaced, match: named?.match ?? unplaced.match, evidence: [protection] }, target.path);
   if (!other) return outcome(named ?? unplaced, target.path);
   const moved: Evidence = { cause: "filename", note: `The block names ${edit.name?.text}, and quotes ${other.path}.` };
   return outcome(

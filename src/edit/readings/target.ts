@@ -10,13 +10,16 @@ import { currentOf, newTextOf, textIn, type Workspace } from "./workspace.js";
 
 /** In a repository of more files than this, a file is read closely only if it has one of the listing's names. */
 const MAX_READ = 50;
+const IMPORTED_MODULE = /(?:\bfrom |\brequire\(|^#include )["']([^"']+)|^\s*(?:import|from|use|mod) (\S+)/;
 
 /**
  * The file that new text is for. In order: the one that its label names; the one whose code it has; a new one that
  * the prose just before it names; the one that the task and the spec point to. It is never a file for being there.
  */
 export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
-  const labelled = resolveName(edit.name, true, workspace);
+  // A program below the name of the spec is no new text for the spec.
+  const isMisled = workspace.context.readOnly.some((path) => path === edit.name?.text && !fitsLanguage(edit, path));
+  const labelled = resolveName(isMisled ? undefined : edit.name, true, workspace);
   if (labelled.known || (labelled.path && protectionOf(workspace.context, labelled.path))) return labelled;
   const mentioned = (edit.mentioned?.before ?? [])
     .map((text) => resolveName({ text, source: "line" }, true, workspace))
@@ -33,7 +36,8 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
       labelled.path && path !== labelled.path ? [{ cause: "filename" as const, note }] : labelled.evidence;
     return { path, known: path !== undefined && isKnown(workspace.context, path), evidence };
   };
-  if (given !== undefined && isWanted(workspace, edit, given)) return found(given);
+  if (given !== undefined && isWanted(workspace, edit, given))
+    return found(labelled.path ?? askedFor(workspace, given) ?? given);
 
   const isEmpty = (path: string): boolean => currentOf(workspace, path).every(isBlank);
   const fitting = [...new Set([...candidatesOf(workspace), ...existing])].filter((path) => fitsLanguage(edit, path));
@@ -54,19 +58,22 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
 
 /** Whether a file that does not exist is asked for by the task or the spec, or is imported by the reply's other code. */
 export function isWanted(workspace: Workspace, edit: Edit, path: string): boolean {
-  const isAskedFor = pathsIn(instructionsOf(workspace).join("\n")).some((named) => baseOf(named) === baseOf(path));
-  return isAskedFor || workspace.edits.some((other) => other !== edit && imports(newTextOf(other), path));
+  return askedFor(workspace, path) !== undefined || isImported(workspace, edit, path);
+}
+
+/** The path by which the task or the spec knows a file of this name. */
+function askedFor(workspace: Workspace, path: string): string | undefined {
+  const named = pathsIn(instructionsOf(workspace).join("\n")).filter((each) => baseOf(each) === baseOf(path));
+  return named.sort((a, b) => b.length - a.length)[0];
+}
+
+function isImported({ edits }: Workspace, edit: Edit, path: string): boolean {
+  return edits.some((other) => other !== edit && imports(newTextOf(other), path));
 }
 
 export function imports(lines: Lines, path: string): boolean {
-  const statements = lines.filter((line) =>
-    /^\s*(?:import|from|use|mod|#include)\b|\bfrom ["']|\brequire\(/.test(line),
-  );
-  return statements.some((line) =>
-    (/["']([^"']+)["']|^\s*\w+ (\S+)/.exec(line.replace(/^.*\bfrom (?=["'])|^.*require\(/, "")) ?? [""])[0]
-      .split(/[^\w-]+/)
-      .includes(stemOf(path)),
-  );
+  const modules = lines.flatMap((line) => IMPORTED_MODULE.exec(line)?.slice(1) ?? []);
+  return modules.some((module) => module?.split(/[^\w-]+/).includes(stemOf(path)));
 }
 
 /** The files that share most with the listing. A definition counts for more than a line. */
@@ -112,13 +119,13 @@ function expectedFile(
     ...named.filter((path) => ![...inChat, ...named].some((other) => other.endsWith(`/${path}`))),
   ];
   const claims: ((path: string) => boolean)[] = [
-    (path) => path === mentioned,
-    (path) => workspace.edits.some((other) => other !== edit && imports(newTextOf(other), path)),
+    (path) => isImported(workspace, edit, path),
     (path) =>
       sentences.some(
         (sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name)),
       ),
     (path) => inTask.includes(path) && isNew(path) && !changed.has(path),
+    (path) => path === mentioned && context.editable.includes(path),
     (path) => inChat.includes(path) && currentOf(workspace, path).every(isBlank),
     (path) => inChat.includes(path),
   ];
