@@ -4,8 +4,6 @@ import { mergeText } from "../edit/merge.js";
 import { opensBlock } from "../edit/parse/markers.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { ReadBlock, TextFiles } from "../edit/types.js";
-import type { Blobs } from "../schema/blobs.js";
-import { type Tree, withText } from "../schema/tree.js";
 import type { Cause } from "../schema/vocabulary.js";
 import { otherWaysToRead } from "./readings.js";
 import { analyze, isRefused, type JudgedRound } from "./round.js";
@@ -168,14 +166,4 @@ function quotesMarkers({ context: { files, editable, earlier = [] }, delivery }:
     delivery.effect === "misapplied" &&
     editable.some((path) => start && hasMarker(files, path) && !hasMarker(start, path))
   );
-}
-
-/** @deprecated Use `sequenceOf`. */
-export async function extractSequence(
-  rounds: { judged: JudgedRound }[],
-  start: Tree,
-  blobs: Blobs,
-): Promise<{ files: Tree; unreadable?: number }> {
-  const { files, unreadable } = await sequenceOf(rounds.map(({ judged }) => judged));
-  return { files: withText(start, files, blobs), unreadable };
 }
