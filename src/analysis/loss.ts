@@ -22,8 +22,7 @@ interface RoundCauses {
 export function lossOf(scoring: Scoring): Loss | undefined {
   const rightCode = scoring.verdict === "format" || scoring.firstVerdict === "format";
   const rounds = decidingRounds(scoring);
-  // Right code can fail with no edit lost: an answer was wrapped in prose, or a block was written for a later match.
-  if (rounds.length === 0) return rightCode ? unclearAnswer(scoring) : undefined;
+  if (rounds.length === 0) return rightCode ? lossWithoutLostEdit(scoring) : undefined;
   const scored = rounds.flatMap((number) => scoring.rounds[number - 1] ?? []);
   return { rounds, causes: distinct(scored.flatMap(causesOfLoss)), blame: blameOf(scored), rightCode };
 }
@@ -46,7 +45,7 @@ export function causesOfLoss(round: RoundCauses): string[] {
   const ofAnyBlock = new Set<string>(round.blocks.flatMap((block) => block.causes));
   const ofReply = causesOfRound(round).filter((cause) => !ofAnyBlock.has(cause));
   const ofBlocks = blocksAtFault(round).flatMap((index) => round.blocks[index]?.causes ?? []);
-  // Aider reads any line ends alike, so they lose no edit. Scorings in format 1 list them all the same.
+  // Aider reads any line ends alike, so they lose no edit. A block lists them where they drifted.
   return [...ofReply, ...ofBlocks].filter((cause) => cause !== "line-endings");
 }
 
@@ -64,11 +63,16 @@ function blameOf(rounds: readonly ScoredRound[]): Blame | null {
   return rounds.every((round) => round.blame === "aider") ? "aider" : null;
 }
 
-function unclearAnswer({ rescue, firstRounds, rounds }: Scoring): Loss {
-  const ambiguous = rounds.slice(0, rescue?.round ?? firstRounds).some(hasAmbiguousBlock);
-  return { rounds: [], causes: ambiguous ? ["ambiguous"] : [], blame: "model", rightCode: true };
-}
-
-function hasAmbiguousBlock({ blocks }: ScoredRound): boolean {
-  return blocks.some((block) => block.match === "ambiguous");
+/**
+ * Right code can fail although every edit landed. A block was written for a later match, or an answer was wrapped in
+ * prose, which is the model's doing. Or Aider changed the files in passing, as when it rewrites their line ends.
+ */
+function lossWithoutLostEdit({ rescue, firstRounds, rounds }: Scoring): Loss {
+  const own = rounds.slice(0, rescue?.round ?? firstRounds);
+  const loss = { rounds: [], rightCode: true };
+  const ambiguous = own.some(({ blocks }) => blocks.some((block) => block.match === "ambiguous"));
+  if (ambiguous) return { ...loss, causes: ["ambiguous"], blame: "model" };
+  const drift = own.flatMap((round) => round.drift);
+  if (rescue?.by === "unwrapping" || drift.length === 0) return { ...loss, causes: [], blame: "model" };
+  return { ...loss, causes: drift.includes("line-endings") ? ["line-endings"] : [], blame: "aider" };
 }

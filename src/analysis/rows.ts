@@ -1,7 +1,7 @@
 import { blobId } from "../schema/blobs.js";
 import { type Agreement, agreementOf } from "../schema/imported.js";
 import { type Arm, isScripted } from "../schema/job.js";
-import type { Outcome, SetAside, Tally } from "../schema/outcome.js";
+import type { SetAside, Tally } from "../schema/outcome.js";
 import type { Failure, Finish, Role, Round } from "../schema/recording.js";
 import { type Kind, scenarioId } from "../schema/scenario.js";
 import { causesOfRound, type Rescue, type ScoredRound, type Trial } from "../schema/scoring.js";
@@ -76,7 +76,7 @@ export function trialRow(trial: Trial): TrialRow {
   const { recording, scoring } = trial;
   const { job } = recording;
   const rounds = recording.rounds.map((round, index) => roundRow(round, scoring.rounds[index]));
-  const outcome: Outcome = scoring.outcome;
+  const { outcome } = scoring;
   const loss = lossOf(scoring);
   return {
     id: job.id,

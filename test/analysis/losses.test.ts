@@ -72,3 +72,12 @@ test("a remedy names the other format, needs no run, and quotes what a shell wou
   expect(remedyFor("wrong-format", { format: "whole" }).command).toContain("-m MODEL --arm aider:whole,aider:diff");
   expect(remedyFor("unicode").command).toContain("--arm aider:diff,aider:diff+repair");
 });
+
+test("right code that fails though every edit landed is Aider's fault only where Aider changed the files", () => {
+  const landed = (match, drift) => ({ effect: "lenient", causes: [], blocks: [{ match, causes: [] }], drift });
+  expect(lossOf({ ...lost, rounds: [landed("exact", ["line-endings"])] })).toMatchObject({ blame: "aider" });
+  expect(lossOf({ ...lost, rounds: [landed("ambiguous", [])] })).toMatchObject({
+    causes: ["ambiguous"],
+    blame: "model",
+  });
+});

@@ -71,6 +71,6 @@ test("a diff for reading tells of rewritten line ends in words, so that the edit
   const before = withText({}, { a: "1\r\n2\r\n" }, blobs);
   const after = withText({}, { a: "1\n3\n", b: "" }, blobs);
   expect(treeDiff(before, { ...after, c: { blob: blobs.put(Uint8Array.of(255)) } }, blobs)).toBe(
-    "a: line ends changed from CRLF to LF\n--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@\n 1\n-2\n+3\nb: an empty file was created\nc: changed, and is not text\n",
+    "a: line ends are CRLF (-) and LF (+)\n--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@\n 1\n-2\n+3\nb: an empty file was created\nc: changed, and is not text\n",
   );
 });

@@ -25,6 +25,26 @@ test.each([
   expect((await trialDetail(trials[0], blobs, "night")).summary).toContain(sentence);
 });
 
+test("where both were at fault, the model's slip comes first, and Aider's is not called the model's", async () => {
+  const block = (cause, note, blame?) => ({
+    kind: "search-replace",
+    path: "a.py",
+    match: "none",
+    causes: [cause],
+    evidence: [{ cause, note, blame }],
+    steps: [],
+    landed: false,
+  });
+  const blocks = [block("unicode", "The file has a BOM.", "aider"), block("reflowed", "SEARCH is spaced otherwise.")];
+  const scoredRound = { blocks, causes: ["unicode", "reflowed"] };
+  const { trials, blobs } = syntheticRun({ result: () => ({ verdict: "format", scoredRound }) });
+  const { summary, rounds } = await trialDetail(trials[0], blobs, "night");
+  expect(summary).toContain(
+    "by the model's fault: in a.py, SEARCH is spaced otherwise (reflowed); and by Aider's: in a.py, the file has a BOM",
+  );
+  expect(rounds[0].atFault).toEqual([1, 0]);
+});
+
 const ruined = { effect: "misapplied", damage: ["a.js now holds the reply's markers."] };
 
 test.each([

@@ -23,10 +23,10 @@ export function roundView(round: PageRound, trial: PageTrial, open: boolean): HT
 
 /** Only what shows how a round lost its edit: the blocks at fault, the first of them open, and the damage. */
 export function lostEdit(round: PageRound, trial: PageTrial): HTMLElement[] {
-  const [first, ...others] = round.blocks.filter(({ atFault }) => atFault);
+  const [first, ...others] = round.atFault.flatMap((place) => round.blocks[place] ?? []);
   const shown = first ? [blockView(first, true)] : [];
-  // A whole file has no SEARCH to show, and a dropped reply has no block at fault. The reply shows what went wrong.
-  if (!first?.search) shown.push(pane("Reply", plain(round.reply)));
+  // With no SEARCH to show, and nothing written, only the reply shows what went wrong.
+  if (!first?.search) shown.push((round.written ? folded : pane)("Reply", plain(round.reply)));
   if (others.length > 0) {
     const title = others.length === 1 ? "1 more block at fault" : `${others.length} more blocks at fault`;
     shown.push(folded(title, ...others.map((block) => blockView(block, false))));

@@ -22,14 +22,23 @@ export interface PageTrial
 export interface PageRound
   extends Pick<
     RoundDetail,
-    "messages" | "reasoning" | "reply" | "aiderOutput" | "damage" | "written" | "meant" | "missing" | "extractedChecks"
+    | "messages"
+    | "reasoning"
+    | "reply"
+    | "aiderOutput"
+    | "atFault"
+    | "damage"
+    | "written"
+    | "meant"
+    | "missing"
+    | "extractedChecks"
   > {
   title: string;
   facts: string;
   blocks: PageBlock[];
 }
 
-export interface PageBlock extends Pick<BlockDetail, "fate" | "atFault" | "causes" | "search" | "replace" | "nearest"> {
+export interface PageBlock extends Pick<BlockDetail, "fate" | "causes" | "search" | "replace" | "nearest"> {
   name: string;
   /** What shows each cause, a sentence each. */
   notes: string[];
@@ -56,12 +65,13 @@ export async function pageTrial(trial: Trial, run: RunSource): Promise<PageTrial
 }
 
 function pageRound(round: RoundDetail, title: string): PageRound {
-  const { messages, reasoning, reply, aiderOutput, damage, written, meant, missing, extractedChecks } = round;
+  const { messages, reasoning, reply, aiderOutput, atFault, damage, written, meant, missing, extractedChecks } = round;
   return {
     messages,
     reasoning,
     reply,
     aiderOutput,
+    atFault,
     damage,
     written,
     meant,
@@ -74,13 +84,12 @@ function pageRound(round: RoundDetail, title: string): PageRound {
 }
 
 function pageBlock(block: BlockDetail, name: string): PageBlock {
-  const { fate, atFault, causes, search, replace, nearest } = block;
+  const { fate, causes, search, replace, nearest } = block;
   const lines = nearest && search ? compareLines(nearest.text, search) : [];
   const differingIn = (side: keyof ComparedLine): number[] =>
     lines.filter((line) => line[side] !== undefined).flatMap((line, index) => (differs(line) ? index : []));
   return {
     fate,
-    atFault,
     causes,
     search,
     replace,

@@ -1,5 +1,5 @@
 import { commandLine } from "../../analysis/command-line.js";
-import { blocksAtFault, lostAnEdit } from "../../analysis/loss.js";
+import { blocksAtFault } from "../../analysis/loss.js";
 import { type RoundRow, type TrialRow, trialRow } from "../../analysis/rows.js";
 import type { ReadBlock } from "../../edit/types.js";
 import { readRequest } from "../../model/request.js";
@@ -42,6 +42,8 @@ export interface RoundDetail extends Omit<RoundRow, "blocks"> {
   reasoning?: string;
   aiderOutput?: string;
   blocks: BlockDetail[];
+  /** The places of the blocks that its loss is down to, those with a fault of the model's first. */
+  atFault: number[];
   damage: string[];
   /** Diffs for reading: what the round changed, and what its reply meant. `null` where that cannot be told. */
   written: string;
@@ -53,8 +55,6 @@ export interface RoundDetail extends Omit<RoundRow, "blocks"> {
 
 export interface BlockDetail extends Block, Partial<Pick<ReadBlock, "search" | "replace" | "nearest">> {
   landed: boolean;
-  /** The round's loss is down to this block. */
-  atFault: boolean;
   fate: BlockFate;
   diagnosis: string;
 }
@@ -71,8 +71,9 @@ export async function trialDetail(trial: Trial, blobs: Blobs, reference: string)
     if (!summary || !scored) continue;
     const before = applyChanges(scenario.files, round.documents, round.before);
     const after = applyChanges(scenario.files, round.documents, round.after);
-    const texts = await blockTexts(scored.blocks, recording.rounds.slice(0, index + 1), scenario, blobs);
+    const texts = await blockTexts(trial, index, scenario, blobs);
     const meant = scored.extracted && treeDiff(before, scored.extracted, blobs);
+    const atFault = summary.lostEdit ? modelsFirst(blocksAtFault(scored), scored) : [];
     const meantFiles = scored.extracted && applyChanges(before, scored.extracted);
     rounds.push({
       ...summary,
@@ -81,7 +82,8 @@ export async function trialDetail(trial: Trial, blobs: Blobs, reference: string)
       reply: blobText(blobs, round.reply),
       reasoning: round.reasoning && blobText(blobs, round.reasoning),
       aiderOutput: round.aider && blobText(blobs, round.aider.output),
-      blocks: blockDetails(scored, texts),
+      blocks: blockDetails(scored, texts, atFault),
+      atFault,
       damage: scored.damage,
       // The baseline's reply is put in place by extraction itself, so after a rescore it is the scoring that knows.
       written: isBaseline(row) ? (meant ?? "") : treeDiff(before, changesBetween(before, after), blobs),
@@ -105,13 +107,16 @@ export async function trialDetail(trial: Trial, blobs: Blobs, reference: string)
 
 type BlockText = Pick<BlockDetail, "search" | "replace" | "nearest">;
 
-function blockDetails(round: ScoredRound, texts: readonly BlockText[]): BlockDetail[] {
-  const atFault = lostAnEdit(round) ? blocksAtFault(round) : [];
+function modelsFirst(places: readonly number[], { blocks }: ScoredRound): number[] {
+  const isAiders = (place: number): number => Number(blocks[place]?.evidence.every(({ blame }) => blame === "aider"));
+  return places.toSorted((a, b) => isAiders(a) - isAiders(b));
+}
+
+function blockDetails(round: ScoredRound, texts: readonly BlockText[], atFault: readonly number[]): BlockDetail[] {
   return round.blocks.map((stored, index) => {
     const block = { ...stored, ...texts[index] };
     return {
       ...block,
-      atFault: atFault.includes(index),
       fate: fateOf(stored, round, atFault.includes(index)),
       diagnosis: describeBlock(block, index, round.blocks.length),
     };
@@ -119,20 +124,22 @@ function blockDetails(round: ScoredRound, texts: readonly BlockText[]): BlockDet
 }
 
 /**
- * The text of the last round's blocks, which is not stored: the reply is read again. Another version may have scored
+ * The text of a round's blocks, which is not stored: the reply is read again. Another version may have scored
  * the run. Where it read other blocks, no text is better than the wrong one.
  */
 async function blockTexts(
-  stored: readonly Block[],
-  rounds: readonly Round[],
+  { recording, scoring }: Trial,
+  index: number,
   scenario: Scenario,
   blobs: Blobs,
 ): Promise<BlockText[]> {
-  const round = rounds.at(-1);
+  const round = recording.rounds[index];
+  const stored = scoring.rounds[index]?.blocks ?? [];
   if (!round || stored.every(({ match }) => match === null)) return [];
-  const { analysis, context } = await readRound(round, scenario, blobs, rounds.slice(0, -1));
+  const earlier = recording.rounds.slice(0, index);
+  const { analysis, context } = await readRound(round, scenario, blobs, earlier, recording.job.prompt);
   const { blocks } = analysis;
-  const same = blocks.length === stored.length && blocks.every(({ path }, index) => path === stored[index]?.path);
+  const same = blocks.length === stored.length && blocks.every(({ path }, place) => path === stored[place]?.path);
   if (!same) return [];
   return blocks.map((block) => ({
     search: block.search,

@@ -45,7 +45,7 @@ function listingMaker(full: boolean): Listing {
 
 function deciding({ decidingRound, rounds, category, failed }: TrialDetail, listing: Listing): Part[] {
   const round = decidingRound === undefined ? undefined : rounds[decidingRound - 1];
-  const blocks = round?.blocks.filter(({ atFault }) => atFault).slice(0, MOST_DECIDING) ?? [];
+  const blocks = round?.atFault.slice(0, MOST_DECIDING).flatMap((place) => round.blocks[place] ?? []) ?? [];
   const checks = category === "wrong" ? failed.slice(0, MOST_DECIDING) : [];
   return [
     ...listing("Where it was lost", blocks.map(blockText).join("\n")),

@@ -3,6 +3,7 @@ import { blocksAtFault, causesOfLoss } from "../../analysis/loss.js";
 import { wonBack } from "../../analysis/losses.js";
 import type { TrialRow } from "../../analysis/rows.js";
 import { count } from "../../base/plain-text.js";
+import type { Evidence } from "../../schema/block.js";
 import type { ScoredRound, Scoring } from "../../schema/scoring.js";
 import { ROUND_CAUSES } from "../../schema/vocabulary.js";
 
@@ -11,9 +12,11 @@ export function summaryOf(row: TrialRow, scoring: Scoring): string {
   const number = decidingRound(row, scoring);
   const round = number === undefined ? undefined : scoring.rounds[number - 1];
   if (!round) return withoutLoss(row, scoring);
-  const lost = `lost in round ${number}${faultOf(round)}${causeOf(round)}.`;
+  const lost = `lost in round ${number}${faultAndCauses(round)}.`;
   if (row.category === "lost") return `The code was right, and was ${lost}`;
   if (wonBack(row)) return `It passed on a retry, but its right code was first ${lost}`;
+  if (row.category === "passed" && row.firstVerdict !== "pass")
+    return `It passed on a retry, after an edit was ${lost}`;
   if (row.category === "passed") return `It passed, although an edit was ${lost}`;
   if (row.category === "wrong") return `The code is wrong even as it was meant, and an edit was ${lost}`;
   if (row.category === "undetermined") return `Whether the code was right cannot be told, and an edit was ${lost}`;
@@ -48,26 +51,40 @@ function withoutLoss({ verdict, firstVerdict, checks, reason, loss, error }: Tri
   return reason;
 }
 
-function faultOf({ blame }: ScoredRound): string {
-  if (!blame) return "";
-  return blame === "aider" ? " by Aider's fault" : " by the model's fault";
+/** A cause, and the block and evidence that show it. A cause of the reply as a whole has neither. */
+interface ShownCause {
+  cause: string;
+  path?: string | null;
+  evidence?: Evidence;
 }
 
 const MOST_CAUSES = 3;
 
-/** As in `: in src/tax.py, the file starts with a byte-order mark (unicode)`. */
-function causeOf(round: ScoredRound): string {
-  const causes = distinct(causesOfLoss(round)).slice(0, MOST_CAUSES);
-  if (causes.length === 0) return round.damage[0] ? `: ${round.damage[0].replace(/\.$/, "")}` : "";
-  const atFault = blocksAtFault(round).flatMap((index) => round.blocks[index] ?? []);
-  const blocks = causes.map((cause) => atFault.find((block) => block.causes.some((own) => own === cause)));
-  const clauses = causes.map((cause, index) => {
-    const block = blocks[index];
-    const where = block?.path && block.path !== blocks[index - 1]?.path ? `in ${block.path}, ` : "";
-    const note = block?.evidence.find((evidence) => evidence.cause === cause)?.note;
-    return `${where}${asClause(note || lookUp(ROUND_CAUSES, cause) || "")} (${cause})`;
+/** As in ` by Aider's fault: in src/tax.py, the file starts with a byte-order mark (unicode)`. */
+function faultAndCauses(round: ScoredRound): string {
+  const causes = shownCauses(round);
+  if (round.blame === "aider") return ` by Aider's fault${clauses(causes)}`;
+  if (round.blame === undefined) return clauses(causes);
+  // A round is the model's fault if any part of it is. What Aider got wrong besides must not read as the model's.
+  const aiders = causes.filter(({ evidence }) => evidence?.blame === "aider");
+  const models = causes.filter((cause) => !aiders.includes(cause));
+  return ` by the model's fault${clauses(models)}${aiders.length > 0 ? `; and by Aider's${clauses(aiders)}` : ""}`;
+}
+
+function shownCauses(round: ScoredRound): ShownCause[] {
+  const blocks = blocksAtFault(round).flatMap((index) => round.blocks[index] ?? []);
+  return distinct(causesOfLoss(round)).map((cause) => {
+    const block = blocks.find(({ causes }) => causes.some((own) => own === cause));
+    return { cause, path: block?.path, evidence: block?.evidence.find((evidence) => evidence.cause === cause) };
   });
-  return `: ${clauses.join("; ")}`;
+}
+
+function clauses(causes: readonly ShownCause[]): string {
+  const texts = causes.slice(0, MOST_CAUSES).map(({ cause, path, evidence }, index) => {
+    const where = path && path !== causes[index - 1]?.path ? `in ${path}, ` : "";
+    return `${where}${asClause(evidence?.note || lookUp(ROUND_CAUSES, cause) || "")} (${cause})`;
+  });
+  return texts.length > 0 ? `: ${texts.join("; ")}` : "";
 }
 
 /** A first word keeps its capital if it is a name, such as Aider, SEARCH or README.md. */

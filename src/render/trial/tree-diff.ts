@@ -36,7 +36,7 @@ function fileDiff(path: string, oldText: string | null, newText: string | null):
 function lineEndsRemark(path: string, oldText: string | null, newText: string | null): string {
   const from = lineEnds(oldText);
   const to = lineEnds(newText);
-  return from && to && from !== to ? `${path}: line ends changed from ${from} to ${to}\n` : "";
+  return from && to && from !== to ? `${path}: line ends are ${from} (-) and ${to} (+)\n` : "";
 }
 
 function withLf(text: string): string {
