@@ -13,6 +13,7 @@ const COMMANDS: Record<string, [summary: string, load: Loader]> = {
   rescore: ["judge a run again, with neither Aider nor a model", () => import("./rescore.js")],
   explain: ["say why an edit failed, and extract the code that it meant", () => import("./explain.js")],
   audit: ["count the failed edits in your own Aider history", () => import("./audit.js")],
+  fix: ["apply to your files the edit that Aider last lost", () => import("./fix.js")],
   import: ["make a run of the results of Aider's own benchmark", () => import("./import.js")],
   aider: ["start your own Aider, and repair the edits that it would lose", () => import("./aider.js")],
   scenarios: ["list, validate, create and import scenarios", () => import("./scenarios.js")],

@@ -1,10 +1,10 @@
+import { splitReasoning } from "../edit/answer.js";
 import { TooLargeError } from "../edit/limits.js";
-import type { Edit } from "../edit/reply/edit.js";
-import { splitReasoning } from "../edit/reply/reasoning.js";
-import { scanReply } from "../edit/reply/scan.js";
+import type { Edit } from "../edit/parse/edit.js";
+import { findEdits } from "../edit/parse/edits.js";
+import { opensBlock } from "../edit/parse/markers.js";
 import type { ReplyContext } from "../edit/types.js";
 import { BASE_FORMATS, type EditFormat } from "../schema/vocabulary.js";
-import { BLOCK_START } from "../tools/aider/logs/chat-layout.js";
 import { type LoggedReply, TALKS_ONLY, UNKNOWN } from "../tools/aider/logs/logged-reply.js";
 import { editFormatNamed } from "../tools/aider/logs/wording.js";
 
@@ -30,9 +30,16 @@ export function reportedLoss(reply: LoggedReply): Loss | undefined {
   if (outcome === "applied" || TALKS_ONLY.includes(format)) return undefined;
   // An LLM log reports no success, so its silence means nothing. An edit that the user declined is not lost.
   if (outcome === "none" && (shown || declined.length > 0)) return undefined;
-  const holdsEdit = countBlocks(reply) > 0 || editsIn(reply).some(({ kind, name }) => kind !== "listing" && name);
+  const holdsEdit =
+    countBlocks(reply) > 0 ||
+    editsIn(reply).some(({ kind, name }) => (kind === "search-replace" || kind === "hunk") && name);
   if (!holdsEdit) return undefined;
   return outcome === "cut-off" || outcome === "file-mention" ? outcome : "no-verdict";
+}
+
+/** A reply with no verdict and no count of tokens was interrupted, or is still being written. */
+export function isUnfinished({ outcome, usage, inChat }: LoggedReply): boolean {
+  return outcome === "none" && usage === undefined && inChat !== undefined;
 }
 
 /** Counts the blocks that Aider could have reported as failed. It does not see one whose opening marker is wrong. */
@@ -68,7 +75,7 @@ function blocksInText(reply: LoggedReply): number {
     return editsIn(reply).filter(counts).length;
   }
   if (syntax !== "diff" && syntax !== "diff-fenced") return editsIn(reply).filter(({ kind }) => kind === "hunk").length;
-  const openings = (text: string): number => text.split("\n").filter((line) => BLOCK_START.test(line)).length;
+  const openings = (text: string): number => text.split("\n").filter(opensBlock).length;
   const { draft, answer } = splitReasoning(reply.text);
   // When it streams, Aider acts on blocks in the reasoning too.
   return openings(answer) || (reply.outcome === "none" ? 0 : openings(draft));
@@ -77,7 +84,7 @@ function blocksInText(reply: LoggedReply): number {
 function editsIn(reply: LoggedReply): Edit[] {
   const { answer } = splitReasoning(reply.text);
   try {
-    return scanReply(answer, editFormatOf(reply), (path) => reply.editable.includes(path));
+    return findEdits(answer, (path) => reply.editable.includes(path));
   } catch (error) {
     if (error instanceof TooLargeError) return [];
     throw error;

@@ -4,8 +4,8 @@ import type { ReadBlock, ReplyContext } from "../edit/types.js";
 import { BASE_FORMATS, type Cause, type Match } from "../schema/vocabulary.js";
 import type { LoggedReply } from "../tools/aider/logs/logged-reply.js";
 import { editFormatNamed } from "../tools/aider/logs/wording.js";
+import { textKey } from "./compare-text.js";
 import { inItsChat } from "./losses.js";
-import { textKey } from "./text-key.js";
 
 /** A block, read against the files. It holds none of their text, so that those of a long log can all be kept. */
 export interface BlockSummary {

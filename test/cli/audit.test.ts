@@ -140,7 +140,9 @@ describe("explain --last, on the same history", () => {
     const commit = git(repo, ["rev-parse", "HEAD"]);
     writeFileSync(join(repo, "money.py"), "rewritten = True\n");
     commitAll(repo);
-    expect(await patchbenchJson(["explain", "--last", "--test", "python3 check.py"], { cwd: repo })).toMatchObject({
+    expect(
+      await patchbenchJson(["explain", "--last", "--test", "python3 check.py", "--sandbox", "off"], { cwd: repo }),
+    ).toMatchObject({
       files: { from: "commit", commit },
       blocks: [{ path: "money.py", match: "none", causes: ["trailing-space"] }],
       extracted: { "money.py": FIXED },
@@ -197,11 +199,11 @@ describe("explain --last, on the same history", () => {
   test("falls back on the working tree, says when that does not fit, and takes --at", async () => {
     const repo = copyOfRepo();
     writeFileSync(join(repo, ".aider.chat.history.md"), session.text.replace(/^> Commit .*\n/gm, ""));
-    writeFileSync(join(repo, "money.py"), "rewritten = True\n");
-    const { stdout } = await patchbench(["explain", "--last"], { cwd: repo });
+    const withoutGit = folderWith({ ".aider.chat.history.md": session.text, "money.py": "rewritten = True\n" });
+    const { stdout } = await patchbench(["explain", "--last"], { cwd: withoutGit });
     expect(stdout).toMatch(/Files: the working tree as it is now.*\nThey do not fit what Aider reported/);
     const result = await patchbenchJson(["explain", "--last", "--at", "HEAD"], { cwd: repo });
-    expect(result).toMatchObject({ files: { from: "commit" }, extracted: { "money.py": FIXED } });
+    expect(result).toMatchObject({ files: { from: "commit", tentative: false }, extracted: { "money.py": FIXED } });
   });
 
   test("says so when nothing has failed", async () => {

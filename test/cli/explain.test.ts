@@ -1,11 +1,10 @@
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { block, commitAll, fingerprint, git, repositoryWith } from "../history/repository.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
-import { folderWith, writeFiles } from "../support/folders.js";
+import { folderWith } from "../support/folders.js";
 
 const MONEY = 'export function label(amount) {\n  const prefix = "R$\u00a0";\n  return prefix + amount;\n}\n';
 const MEANT = MONEY.replace("R$\u00a0", "€");
@@ -79,6 +78,13 @@ describe("explain", () => {
     ]);
   });
 
+  test("--at passes on git's refusal to read a repository", async () => {
+    const repo = repositoryWith({ "src/money.js": MONEY });
+    writeFileSync(join(repo, ".git/config"), "[core]\n\trepositoryformatversion = 99\n");
+    const { stderr } = await explain(repo, REPLY, "--at", "HEAD");
+    expect(stderr).toMatch(/git refuses to read .*version/);
+  });
+
   test("loads none of the heavy libraries", async () => {
     const hooks = folderWith({
       "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
@@ -104,67 +110,5 @@ describe("explain", () => {
   ])("refuses bad input: case %#", async (args, input, message) => {
     const result = await patchbench(["explain", ...args], { cwd: folderWith(), input });
     expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
-  });
-});
-
-describe("explain --test", () => {
-  const change = (path: string, from: number, to: number) => block(path, `VALUE = ${from} \n`, `VALUE = ${to}\n`);
-
-  test.each([
-    ["fixes", 2, "grep -q 2 a.py"],
-    ["still-fails", 3, "grep -q 2 a.py"],
-    ["breaks", 3, "grep -q 1 a.py"],
-    ["passes-anyway", 3, "grep -q VALUE a.py"],
-    ["undetermined", 2, "no-such-program"],
-    ["undetermined", 2, "python3 -c 'import no_such_package'"],
-    ["undetermined", 2, "grep -q 1 a.py || sleep 1000"],
-    // What the first run leaves behind must not decide the second.
-    ["still-fails", 2, "test -e mark || { touch mark; false; }"],
-  ])("gives %s for the value %i and `%s`", async (outcome, value, command) => {
-    const repo = folderWith({ "a.py": "VALUE = 1\n" });
-    const timeout = command.includes("sleep") ? "1" : "300";
-    const result = await explainJson(repo, change("a.py", 1, value), "--test", command, "--timeout", timeout);
-    expect(result.test.outcome).toBe(outcome);
-  });
-
-  test("runs nothing where nothing was extracted", async () => {
-    const result = await explainJson(folderWith({ "src/money.js": MONEY }), UNSEEN, "--test", "true");
-    expect(result.test).toMatchObject({ outcome: "undetermined", passes: null });
-  });
-
-  test.each(["required", "off"])("with the sandbox %s, installed packages lead to the copy's code", async (mode) => {
-    const repo = repositoryWith({
-      ".gitignore": "node_modules\n.venv\n.env\n",
-      ".env": "KEY=secret\n",
-      "src/shop.py": "VALUE = 1\n",
-      "packages/shop/index.js": "VALUE = 1\nmodule.exports = VALUE;\n",
-    });
-    await execa("python3", ["-m", "venv", "--without-pip", ".venv"], { cwd: repo });
-    const site = await execa(join(repo, ".venv/bin/python"), ["-c", "import site; print(site.getsitepackages()[0])"]);
-    writeFiles(site.stdout, { "__editable__.shop.pth": `${repo}/src\n` });
-    writeFileSync(join(repo, ".venv/bin/check"), `#!${repo}/.venv/bin/python\nimport shop\nassert shop.VALUE == 2\n`, {
-      mode: 0o755,
-    });
-    writeFiles(repo, { "node_modules/two/index.js": "module.exports = 2;" });
-    symlinkSync(join(repo, "packages/shop"), join(repo, "node_modules/shop"));
-    const before = fingerprint(repo);
-    const command = `touch node_modules/new && test ! -e .env && check && node -e 'assert(require("shop") === require("two"))'`;
-    const reply = change("src/shop.py", 1, 2) + change("packages/shop/index.js", 1, 2);
-    for (const at of [[], ["--at", "HEAD"]]) {
-      const result = await explainJson(repo, reply, "--test", command, "--sandbox", mode, ...at);
-      expect(result.test).toMatchObject({ outcome: "fixes", output: "" });
-    }
-    expect(fingerprint(repo)).toBe(before);
-  });
-
-  test("an editable install in an environment elsewhere leads to the copy too", async () => {
-    const repo = folderWith({ "pyproject.toml": "", "src/shop.py": "VALUE = 1\n" });
-    const venv = folderWith();
-    await execa("python3", ["-m", "venv", "--without-pip", venv]);
-    const site = await execa(join(venv, "bin/python"), ["-c", "import site; print(site.getsitepackages()[0])"]);
-    writeFiles(site.stdout, { "shop.pth": `${repo}/src\n` });
-    const args = ["explain", "-", "--repo", repo, "--test", "python3 -c 'import shop; assert shop.VALUE == 2'"];
-    const env = { PATH: `${venv}/bin:${process.env.PATH}`, VIRTUAL_ENV: venv };
-    expect((await patchbenchJson(args, { env, input: change("src/shop.py", 1, 2) })).test.outcome).toBe("fixes");
   });
 });

@@ -55,8 +55,10 @@ const LOST = block(
 const UNSEEN = block("notes.txt", "a line that was never in this file\n", "something else\n");
 const hunk = (old: string) => `@@ ... @@\n-${old}\n+changed\n`;
 
-/** What the user types, each with the scripted model's replies. */
-const TURNS: [string, ...Answer[]][] = [
+/** What the user types, with the scripted model's replies. */
+export type Turn = [string, ...Answer[]];
+
+const TURNS: Turn[] = [
   [
     "Partial",
     block("money.py", '    prefix = "R$ "\n', '    prefix = "$"\n') + block("notes.txt", "first\n", "1st\n"),
@@ -96,33 +98,39 @@ const SWITCHES = [
 /** One real Aider, with commits on, taken through every way of losing an edit. Each reply costs $0.03. */
 export async function recordSession() {
   const repo = repositoryWith(FILES);
-  const model = { mode: "chat", input_cost_per_token: 1e-5, output_cost_per_token: 1e-4, max_input_tokens: 100_000 };
-  const home = folderWith({
-    "models.json": JSON.stringify({ "openai/scripted": model, "openai/scripted-editor": model }),
-  });
-  const answers = TURNS.flatMap(([, ...replies]) => replies);
-  const server = await startModelServer(({ messages }) => {
-    if (/commit messages/.test(messages[0]?.content.slice(0, 200) ?? "")) return "Edit a file";
-    if (/summarize this partial conversation/.test(messages[0]?.content ?? "")) return "A summary.";
-    const answer = answers.shift() ?? "The script has run out.";
-    return { ...(typeof answer === "string" ? { text: answer } : answer), tokens: { input: 2000, output: 100 } };
-  });
-  const llmLog = join(home, "llm.log");
-  const files = ["--model-metadata-file", join(home, "models.json"), "--llm-history-file", llmLog];
-  try {
-    await execa((await findAider()).python, ["-m", "aider", ...SWITCHES, ...files, "money.py", "notes.txt"], {
-      cwd: repo,
-      extendEnv: false,
-      env: { ...AIDER_ENV, ...server.env, HOME: home, PATH: process.env.PATH },
-      input: TURNS.map(([message]) => `${message}\n`).join(""),
-    });
-  } finally {
-    await server.close();
-  }
+  const llmLog = join(folderWith(), "llm.log");
+  await talkToAider(repo, TURNS, ["--llm-history-file", llmLog, "money.py", "notes.txt"]);
   const history = join(repo, ".aider.chat.history.md");
   const text = readFileSync(history, "utf8");
   /** The history as it stood before the user typed this. */
   const historyBefore = (message: string): string =>
     join(folderWith({ "history.md": text.slice(0, text.indexOf(`\n#### ${message}`)) }), "history.md");
   return { repo, history, text, llmLog, historyBefore };
+}
+
+/** Types each turn's message into one real Aider, whose model is scripted. Returns what Aider printed. */
+export async function talkToAider(repo: string, turns: Turn[], args: string[]): Promise<string> {
+  const model = { mode: "chat", input_cost_per_token: 1e-5, output_cost_per_token: 1e-4, max_input_tokens: 100_000 };
+  const home = folderWith({
+    "models.json": JSON.stringify({ "openai/scripted": model, "openai/scripted-editor": model }),
+  });
+  const answers = turns.flatMap(([, ...replies]) => replies);
+  const server = await startModelServer(({ messages }) => {
+    if (/commit messages/.test(messages[0]?.content.slice(0, 200) ?? "")) return "Edit a file";
+    if (/summarize this partial conversation/.test(messages[0]?.content ?? "")) return "A summary.";
+    const answer = answers.shift() ?? "The script has run out.";
+    return { ...(typeof answer === "string" ? { text: answer } : answer), tokens: { input: 2000, output: 100 } };
+  });
+  try {
+    const metadata = ["--model-metadata-file", join(home, "models.json")];
+    const { stdout } = await execa((await findAider()).python, ["-m", "aider", ...SWITCHES, ...metadata, ...args], {
+      cwd: repo,
+      extendEnv: false,
+      env: { ...AIDER_ENV, ...server.env, HOME: home, PATH: process.env.PATH },
+      input: turns.map(([message]) => `${message}\n`).join(""),
+    });
+    return stdout;
+  } finally {
+    await server.close();
+  }
 }

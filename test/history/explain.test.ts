@@ -9,7 +9,10 @@ import { folderWith } from "../support/folders.js";
 import { block, commitAll, repositoryWith } from "./repository.js";
 
 const explain = (reply: string, source: FileSource) =>
-  explainReply({ reply, cutOff: false, format: "diff", editable: [], readOnly: [] }, source);
+  explainReply(
+    { reply, cutOff: false, format: "diff", editable: [], readOnly: [] },
+    { kind: "working-tree", source, overlaid: {}, tentative: false },
+  );
 
 test("no path or link leads out of the repository, in the working tree or in a commit", async () => {
   const outside = folderWith({ "private.txt": "the hidden words\n" });
@@ -22,9 +25,9 @@ test("no path or link leads out of the repository, in the working tree or in a c
   for (const source of [workingFiles(repo), commitFiles(repo, "HEAD")]) {
     for (const path of [...paths, `../${basename(outside)}/private.txt`, join(outside, "private.txt")]) {
       for (const search of ["the hidden word\n", ""]) {
-        const { blocks, extracted } = await explain(block(path, search, "new\n"), source);
+        const { blocks, readings } = await explain(block(path, search, "new\n"), source);
         expect(blocks[0]?.causes, path).toContain("protected-path");
-        expect(extracted ?? {}).toEqual({});
+        expect(readings[0] ?? {}).toEqual({});
         expect(JSON.stringify(blocks)).not.toContain("hidden words");
       }
     }
@@ -34,16 +37,16 @@ test("no path or link leads out of the repository, in the working tree or in a c
 test("an edit through a link inside the repository is made to the real file", async () => {
   const repo = folderWith({ "docs/guide.md": "one\n" });
   symlinkSync("docs/guide.md", join(repo, "README.md"));
-  expect((await explain(block("README.md", "one\n", "1\n"), workingFiles(repo))).extracted).toEqual({
-    "docs/guide.md": "1\n",
-  });
+  expect((await explain(block("README.md", "one\n", "1\n"), workingFiles(repo))).readings).toEqual([
+    { "docs/guide.md": "1\n" },
+  ]);
 });
 
 test("a file that is not UTF-8 is not taken for a missing one", async () => {
   const repo = folderWith({ "old.txt": Buffer.from("caf\xe9\n", "latin1") });
-  const { blocks, extracted } = await explain(block("old.txt", "", "new\n"), workingFiles(repo));
+  const { blocks, readings } = await explain(block("old.txt", "", "new\n"), workingFiles(repo));
   expect(blocks[0]?.evidence[0]?.note).toBe("old.txt is not UTF-8 text.");
-  expect(extracted).toBeNull();
+  expect(readings).toEqual([]);
 });
 
 test("only the named file of a large repository is read, whether or not the block matches", async () => {

@@ -1,12 +1,13 @@
 import type { Gap, LoggedReply } from "../../tools/aider/logs/logged-reply.js";
 import type { Log } from "../../tools/aider/logs/open.js";
+import { textKey } from "../compare-text.js";
 import { countBlocks, type Loss, reportedLoss } from "../losses.js";
 import { type BlockSummary, readAgainstShownFiles, unreportedFailures } from "../read-logged.js";
 import { type Request, requestsIn } from "../request/requests.js";
-import { textKey } from "../text-key.js";
 import { type BlockFailure, findCauses, replyCauseOf } from "./causes.js";
 import { junkFiles } from "./junk-files.js";
 import { type GroupRemedy, remediesFor } from "./remedies.js";
+import { addSilentLosses } from "./silent-losses.js";
 import { type AuditedReply, addTo, emptyTally, type Tally } from "./tally.js";
 
 export interface Audit extends Tally {
@@ -118,7 +119,9 @@ async function auditChatRequest(
     if (same) same.isInChatHistory = true;
     if (reply.failure) audited.failures = await findCauses(reply, same?.blocks, root);
   }
-  return replies.map(({ audited }) => audited);
+  const audited = replies.map((each) => each.audited);
+  await addSilentLosses(request, audited, root);
+  return audited;
 }
 
 /** Each reply of a request with what the log itself says of it. */

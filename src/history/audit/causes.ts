@@ -1,11 +1,11 @@
 import type { Cause, RoundCause } from "../../schema/vocabulary.js";
 import { REPORT } from "../../tools/aider/logs/failure.js";
 import type { FailedBlock, LoggedReply } from "../../tools/aider/logs/logged-reply.js";
+import { textKey } from "../compare-text.js";
 import { inItsChat, type Loss } from "../losses.js";
 import { type BlockSummary, blocksOf, summarizeBlocks } from "../read-logged.js";
 import { textFiles } from "../repository/file-source.js";
-import { pastCommits } from "../request/past-commits.js";
-import { textKey } from "../text-key.js";
+import { earlierFiles, pastCommits } from "../request/past-commits.js";
 
 /** Why one block failed. With no causes, that is unknown. */
 export interface BlockFailure {
@@ -31,15 +31,7 @@ export async function findCauses(reply: LoggedReply, logged?: BlockSummary[], ro
   const { blocks = [], count = 0, malformed = "" } = reply.failure ?? {};
   if (REPORT.noFileName.test(malformed)) return [{ path: "", causes: ["filename"], basis: "report", tentative: false }];
   const found = blocks.map((block) => logged && failureAmong(logged, block, "llm-log", false));
-  for (const past of root && found.includes(undefined) ? pastCommits(reply, root) : []) {
-    const read = await summarizeBlocks({ ...inItsChat(reply), files: textFiles(past.source), earlier: past.earlier });
-    for (const [at, block] of blocks.entries()) {
-      const failure = failureAmong(read, block, "commit", !past.isCertain);
-      // A file that git does not track is in no commit, and was there all the same.
-      if (past.source.has(block.path) || failure?.causes.includes("filename")) found[at] ??= failure;
-    }
-    if (!found.includes(undefined)) break;
-  }
+  if (root && found.includes(undefined)) await addFromCommits(found, reply, root);
   const failures: BlockFailure[] = [];
   for (const [at, block] of blocks.entries()) {
     failures.push(doubtSpacing(found[at] ?? (await fromExcerpt(block, reply)), reply));
@@ -53,6 +45,20 @@ export function replyCauseOf({ failure }: LoggedReply, loss: Loss | undefined): 
   if (loss === "file-mention" || loss === "cut-off") return loss;
   if (failure?.malformed === undefined) return undefined;
   return /filename/i.test(failure.malformed) ? "filename" : "markers";
+}
+
+/** Fills the places in `found` that have no cause yet. It has one for each block that Aider reported. */
+async function addFromCommits(found: (BlockFailure | undefined)[], reply: LoggedReply, root: string): Promise<void> {
+  const earlier = earlierFiles(reply, root);
+  for (const { source, tentative } of pastCommits(reply, root)) {
+    const read = await summarizeBlocks({ ...inItsChat(reply), files: textFiles(source), earlier });
+    for (const [at, block] of reply.failure?.blocks.entries() ?? []) {
+      const failure = failureAmong(read, block, "commit", tentative);
+      // A file that git does not track is in no commit, and was there all the same.
+      if (source.has(block.path) || failure?.causes.includes("filename")) found[at] ??= failure;
+    }
+    if (!found.includes(undefined)) return;
+  }
 }
 
 function failureAmong(

@@ -1,5 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream, statSync } from "node:fs";
 import { UserError } from "../../base/errors.js";
+import { decodeText } from "../../base/text.js";
 import { LIMITS } from "../../edit/limits.js";
 
 /** No character takes more than four bytes. */
@@ -22,18 +24,20 @@ export async function readSavedReply(path: string): Promise<string> {
       throw new UserError(`${name} is too large for a reply: the limit is ${limit} characters.`);
     }
   }
-  const text = decode(Buffer.concat(chunks), name).replace(/^\ufeff+/, "");
+  const text = validText(Buffer.concat(chunks), name).replace(/^\ufeff+/, "");
   if (text.trim() === "") throw new UserError(`${name} is empty. It should hold a model's reply.`);
+  if (/^\s*(?:# aider chat started at |TO LLM )\d{4}-/.test(text)) {
+    throw new UserError(`This is one of Aider's logs, not one reply. Try: patchbench explain --last --history ${path}`);
+  }
   // A carriage return on only some lines is the model's own, and may be why the edit failed.
   const wasConverted = !/(?<!\r)\n(?!$)/.test(text);
   return wasConverted ? text.replace(/\r+\n|\r/g, "\n") : text;
 }
 
-function decode(bytes: Buffer, name: string): string {
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.subarray(0, 2).toString("hex")];
-  const text = new TextDecoder(encoding).decode(bytes);
+function validText(bytes: Buffer, name: string): string {
+  const text = decodeText(bytes);
   // A guess at another encoding would put wrong characters in the extracted code.
-  const isValid = encoding !== undefined || Buffer.from(bytes.toString()).equals(bytes);
+  const isValid = isUtf8(bytes) || !text.includes("\ufffd");
   if (isValid && !text.includes("\0")) return text;
   const line = text.split("\n").findIndex((one) => one.includes("\ufffd") || one.includes("\0")) + 1;
   throw new UserError(`${name}, line ${line}: this is not UTF-8 text. Save the reply as UTF-8.`);

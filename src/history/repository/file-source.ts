@@ -30,15 +30,14 @@ export const TOO_LARGE: Obstacle = {
 /** Only a block that names no file makes every file worth reading. */
 const MOST_CHARACTERS = 200_000_000;
 
-/** A source in the shape that the reader of edits takes. */
+/** A source as the plain record that the reader of edits takes. A file is read only when its text is asked for. */
 export function textFiles(source: FileSource): TextFiles {
   const texts = new Map<string, string | undefined>();
   let listed: Set<string> | undefined;
   let characters = 0;
   const textOf = (path: string): string | undefined => {
     if (texts.has(path)) return texts.get(path);
-    const found = source.read(path);
-    const text = typeof found === "string" ? found : undefined;
+    const text = textAt(source, path);
     characters += text?.length ?? 0;
     if (characters > MOST_CHARACTERS) {
       throw new UserError("A block names no file, and the repository is too large to search. Name it with --edit.");
@@ -72,6 +71,14 @@ export function overlay(files: TextFiles, below?: FileSource): FileSource {
     resolve: (path) => below?.resolve?.(path) ?? path,
   };
 }
+
+/** The text at a path, if that is what is there. */
+export function textAt(source: FileSource, path: string): string | undefined {
+  const found = source.read(path);
+  return typeof found === "string" ? found : undefined;
+}
+
+export const NO_FILES: FileSource = { list: () => [], has: () => false, read: () => undefined };
 
 export function asText(bytes: Buffer): string | Obstacle {
   return isUtf8(bytes) ? bytes.toString() : { reason: "is not UTF-8 text" };

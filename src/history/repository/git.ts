@@ -35,6 +35,17 @@ export function findCommit(folder: string, revision: string): string | undefined
   return id?.toString().trim();
 }
 
+/** A commit and its first parent, by their full ids. */
+export function findCommitWithParent(folder: string, id: string): { commit: string; parent?: string } | undefined {
+  const [commit, parent] = wordsIn(askGit(folder, "rev-list", ["--parents", "--max-count=1", `${id}^{commit}`, "--"]));
+  return commit ? { commit, parent } : undefined;
+}
+
+/** The commits that `git rev-list` gives for these arguments, along first parents, the newest first. */
+export function listCommits(folder: string, args: readonly string[]): string[] {
+  return wordsIn(askGit(folder, "rev-list", ["--first-parent", ...args, "--"]));
+}
+
 /** The commit that `--at` names. */
 export function requireCommit(folder: string, revision: string): string {
   const commit = findCommit(folder, revision);
@@ -43,6 +54,18 @@ export function requireCommit(folder: string, revision: string): string {
   const refusal = gitRefusal(folder);
   if (refusal) throw new UserError(`--at ${revision}: git refuses to read ${folder}: ${refusal}`);
   throw new UserError(`--at ${revision}: git finds no such commit in ${folder}.`);
+}
+
+/** Those of the paths that git ignores and does not track. */
+export function ignoredPaths(root: string, paths: readonly string[]): string[] {
+  if (paths.length === 0 || !gitRoot(root)) return [];
+  return entriesOf(askGit(root, "check-ignore", ["-z", "--stdin"], paths.map((path) => `${path}\0`).join("")));
+}
+
+/** The files and folders that git neither tracks nor ignores. A folder's path ends in a slash. */
+export function untrackedPaths(root: string): string[] {
+  const flags = ["-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"];
+  return gitRoot(root) ? entriesOf(askGit(root, "ls-files", flags)) : [];
 }
 
 /** The top of the repository that holds a folder. Aider names files, and keeps its history, from there. */
@@ -56,6 +79,10 @@ export function gitRoot(folder: string): string | undefined {
 /** The entries of a listing that was asked for with `-z`. */
 export function entriesOf(listing: Buffer | undefined): string[] {
   return listing ? listing.toString().split("\0").slice(0, -1) : [];
+}
+
+function wordsIn(output: Buffer | undefined): string[] {
+  return output?.toString().match(/\S+/g) ?? [];
 }
 
 function runGit(folder: string, query: Query, args: readonly string[], input: string): SpawnSyncReturns<Buffer> {

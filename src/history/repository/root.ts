@@ -16,6 +16,6 @@ export function repositoryRoot(given: string | undefined): string {
 export function repositoryPath(root: string, given: string): string {
   const fromRoot = posix.normalize(given.replaceAll("\\", "/"));
   if (!isAbsolute(given) && pathInside(root, join(root, fromRoot)) && existsSync(join(root, fromRoot))) return fromRoot;
-  const fromHere = existsSync(given) ? realpathSync(given) : isAbsolute(given) ? resolve(given) : undefined;
-  return (fromHere && pathInside(root, fromHere)) || fromRoot;
+  if (existsSync(given)) return pathInside(root, realpathSync(given)) || fromRoot;
+  return (isAbsolute(given) && pathInside(root, resolve(given))) || fromRoot;
 }

@@ -13,7 +13,7 @@ const OUTSIDE: Obstacle = { reason: "leads out of the repository through a link"
 
 /** The files in a folder as they are now. `hidden` is left out of searches: a saved reply quotes its own SEARCH. */
 export function workingFiles(root: string, hidden: readonly string[] = []): FileSource {
-  const find = (path: string): Place | Obstacle | undefined => (isSafePath(path) ? locate(root, path) : undefined);
+  const find = (path: string): RealPath | Obstacle | undefined => (isSafePath(path) ? locate(root, path) : undefined);
   return {
     list: () => listFiles(root).filter((path) => !hidden.includes(path)),
     has(path) {
@@ -45,15 +45,16 @@ export function pathInside(root: string, file: string): string | undefined {
   return path === "" || isSafePath(path) ? path : undefined;
 }
 
-interface Place {
+/** Where a path leads, after the links on its way. */
+interface RealPath {
   path: string;
   /** `undefined` where there is nothing yet. */
   stats: Stats | undefined;
 }
 
-/** One part at a time, so that a new file under a linked folder is seen to be outside too. */
-function locate(root: string, path: string): Place | Obstacle {
-  let place: Place = { path: "", stats: undefined };
+/** Follows a path one part at a time, so that a new file under a linked folder is seen to be outside too. */
+function locate(root: string, path: string): RealPath | Obstacle {
+  let place: RealPath = { path: "", stats: undefined };
   const parts = path.split("/");
   for (const [at, part] of parts.entries()) {
     if (place.stats && !place.stats.isDirectory()) return { reason: `lies under ${place.path}, which is no folder` };

@@ -1,6 +1,7 @@
+import { opensBlock } from "../../../edit/parse/markers.js";
 import { CommitTrail } from "./chat-commits.js";
 import { type ChatEntry, chatEntries } from "./chat-entries.js";
-import { BLOCK_START, hasBreak, isQuoted, unquote } from "./chat-layout.js";
+import { hasBreak, isQuoted, unquote } from "./chat-layout.js";
 import { ChatSession, fileIn, type Speakers } from "./chat-session.js";
 import type { Lines } from "./lines.js";
 import { forwardSlashes, type Gap, type LoggedReply, splitLoggedText, type Usage } from "./logged-reply.js";
@@ -50,7 +51,7 @@ class Chat {
     else if (entry.kind === "reply") this.#noteReply(entry);
     else if (entry.kind === "aider") this.#noteMessage(entry);
     else if (entry.kind === "failure") this.#noteFailure(entry);
-    else if (entry.kind === "other" && entry.text.split("\n").some((line) => BLOCK_START.test(line))) {
+    else if (entry.kind === "other" && entry.text.split("\n").some(opensBlock)) {
       this.onGap({ line: entry.line, reason: "a SEARCH/REPLACE block stands outside any reply" });
     }
   }

@@ -1,9 +1,6 @@
 import { isKnownMessage } from "./wording.js";
 
 export const CHAT_START = /^# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)\s*$/;
-/** The lines that Aider takes as the start and the end of a SEARCH/REPLACE block. */
-export const BLOCK_START = /^\s*<{5,9} SEARCH>?\s*$/;
-export const BLOCK_END = /^>{5,9} REPLACE\s*$/;
 
 export function isQuoted(line: string | undefined): line is string {
   return line !== undefined && (line === ">" || line.startsWith("> "));

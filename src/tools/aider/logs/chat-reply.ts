@@ -1,14 +1,6 @@
 import { LIMITS } from "../../../edit/limits.js";
-import {
-  BLOCK_END,
-  BLOCK_START,
-  CHAT_START,
-  hasBreak,
-  isAiderLine,
-  isQuoted,
-  isUserLine,
-  unquote,
-} from "./chat-layout.js";
+import { markerOn, opensBlock } from "../../../edit/parse/markers.js";
+import { CHAT_START, hasBreak, isAiderLine, isQuoted, isUserLine, unquote } from "./chat-layout.js";
 import type { Lines } from "./lines.js";
 import { SAYS } from "./wording.js";
 
@@ -49,8 +41,8 @@ export function takeReply(cursor: ChatCursor, followsBlank: boolean): { text: st
         break;
       }
     }
-    if (line[0] === "<" && BLOCK_START.test(line)) inBlock = true;
-    else if (line[0] === ">" && BLOCK_END.test(line)) inBlock = false;
+    if (line[0] === "<" && opensBlock(line)) inBlock = true;
+    else if (line[0] === ">" && closesBlock(line)) inBlock = false;
     else if (!inBlock && FENCE.test(line)) inFence = !inFence;
     blanks = line === "" ? blanks + 1 : 0;
     // One line past the limit is kept, so that the reply is refused and not read in part.
@@ -94,8 +86,8 @@ function isTwoLineUsage(lines: Lines, ahead: number): boolean {
 
 /** Whether the open block is closed further on. After one that was cut off, the next marker opens another. */
 function blockGoesOn(lines: Lines): boolean {
-  const marker = lines.find((line) => BLOCK_START.test(line) || BLOCK_END.test(line), 0, LOOK_AHEAD);
-  return marker !== -1 && BLOCK_END.test(lines.peek(marker) ?? "");
+  const marker = lines.find((line) => opensBlock(line) || closesBlock(line), 0, LOOK_AHEAD);
+  return marker !== -1 && closesBlock(lines.peek(marker) ?? "");
 }
 
 /** Whether a fence closes right after these quoted lines, as around a sample of Aider's output. */
@@ -106,4 +98,9 @@ function fenceClosesAfterQuote(lines: Lines): boolean {
   const isReport = lines.find((line) => SAYS.notConforming.test(unquote(line).trim()), 0, after) !== -1;
   const opensText = Boolean(lines.peek(after + 1)?.trim());
   return !isReport && !opensText;
+}
+
+function closesBlock(line: string): boolean {
+  const marker = markerOn(line);
+  return marker?.role === "close" && marker.wellFormed;
 }
