@@ -27,7 +27,7 @@ export async function rawTurn(turn: Turn, { recorder, scenario, blobs, signal }:
     if (!(await recorder.continueReply(questionOf([prompt, soFar])))) break;
   }
   const round = recorder.latest;
-  const extracted = round && (await readRound(round, scenario, blobs)).analysis.extracted;
+  const extracted = round && (await readRound(round, scenario, blobs, [], job.prompt)).analysis.readings[0];
   const after = withText(files, extracted ?? {}, blobs);
   recorder.settle(after);
   return after;
