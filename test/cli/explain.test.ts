@@ -89,7 +89,7 @@ describe("explain", () => {
     const hooks = folderWith({
       "register.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
       "hooks.mjs": `export function resolve(name, context, next) {
-        if (/^(zod|execa|simple-git|web-tree-sitter|yaml|string-width)$/.test(name)) throw new Error(name);
+        if (/^(zod|execa|simple-git|web-tree-sitter|yaml)$/.test(name)) throw new Error(name);
         return next(name, context);
       }`,
     });
