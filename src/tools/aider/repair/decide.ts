@@ -2,6 +2,7 @@ import { isSafePath } from "../../../base/paths.js";
 import type { Delivery, ReadBlock, ReplyContext, TextFiles } from "../../../edit/types.js";
 import { BASE_FORMATS, type RoundCause } from "../../../schema/vocabulary.js";
 import { judgeRound } from "../../../score/round.js";
+import { reordersAppended, writesMisquotation } from "./faithful.js";
 import { losesHeader } from "./headers.js";
 import { breaksSyntax } from "./syntax.js";
 
@@ -51,7 +52,8 @@ export async function decideRepair(context: ReplyContext, unaided: Unaided): Pro
     return { leftAlone: "Aider applies the reply as it was meant." };
 
   for (const [path, text] of Object.entries(files)) {
-    const objection = await objectionTo(path, text, context, written);
+    const blocks = analysis.blocks.filter((block) => block.path === path);
+    const objection = await objectionTo(path, text, blocks, context, written);
     if (objection) return { leftAlone: objection };
   }
   return {
@@ -93,6 +95,7 @@ function namedCauses(causes: RoundCause[], { drift }: Delivery): RoundCause[] {
 async function objectionTo(
   path: string,
   text: string,
+  blocks: readonly ReadBlock[],
   context: ReplyContext,
   written: TextFiles,
 ): Promise<string | undefined> {
@@ -100,6 +103,8 @@ async function objectionTo(
   const before = Object.hasOwn(context.files, path) ? context.files[path] : undefined;
   if (before !== undefined && !context.editable.includes(path) && text !== written[path])
     return `The model was not shown ${path}.`;
+  if (writesMisquotation(blocks, before ?? "", text)) return `${path} would gain a line that the model misquoted.`;
+  if (reordersAppended(blocks, text)) return `In ${path}, appended code would change its order.`;
   if (losesHeader(before ?? "", text)) return `In ${path}, a function's body would lose its header.`;
   if (await breaksSyntax(path, before ?? "", text)) return `${path} would not parse.`;
   return undefined;

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import type { ReadBlock } from "../../../../src/edit/types.js";
+import { reordersAppended, writesMisquotation } from "../../../../src/tools/aider/repair/faithful.js";
 import { losesHeader } from "../../../../src/tools/aider/repair/headers.js";
 import { breaksSyntax } from "../../../../src/tools/aider/repair/syntax.js";
 
@@ -71,5 +73,30 @@ describe("a file that no longer parses", () => {
   test("a new file must parse, and prose always does", async () => {
     expect(await breaksSyntax("new.json", "", "{")).toBe(true);
     expect(await breaksSyntax("notes.md", "Steps\n", "Steps\n1) Pay\n")).toBe(false);
+  });
+});
+
+describe("a reading that departs from the blocks", () => {
+  const blockOf = (search: string, replace: string): ReadBlock => {
+    const match = search === "" ? "empty" : "none";
+    const judged = { causes: [], evidence: [], steps: [], extracted: true, placed: true };
+    return { kind: "search-replace", path: "a.py", match, search, replace, ...judged };
+  };
+
+  test("a misquoted line may not be written, unless another block adds it", () => {
+    const before = "def parse(text: str):\n    return 1\n";
+    const edit = blockOf("def parse(text):\n    return 1\n", "def parse(text):\n    return 2\n");
+    expect(writesMisquotation([edit], before, edit.replace)).toBe(true);
+    expect(writesMisquotation([edit], before, before.replace("1", "2"))).toBe(false);
+    const dropsType = blockOf("def parse(text: str):\n", "def parse(text):\n");
+    expect(writesMisquotation([dropsType, edit], before, edit.replace)).toBe(false);
+  });
+
+  test("appended blocks keep their order", () => {
+    const imports = "from base import Base\n";
+    const subclass = "class Cart(Base):\n    pass\n";
+    const blocks = [blockOf("", imports), blockOf("", subclass)];
+    expect(reordersAppended(blocks, subclass + imports)).toBe(true);
+    expect(reordersAppended(blocks, imports + subclass)).toBe(false);
   });
 });
