@@ -19,7 +19,7 @@ const REPLIES = [
 ].flat();
 
 test("replay --repair counts the trials gained and harmed, and the requests and tokens saved, with no model", async () => {
-  const server = await serve((_, { index }) => ({ text: REPLIES[index], tokens: { input: 1000, output: 10 } }));
+  const server = await serve((_, { index }) => ({ text: REPLIES[index], tokens: { input: 5000, output: 10 } }));
   const cwd = cartProject();
   const run = ["run", "shop", "-m", "openai/m", "--arm", "aider:diff", "--samples", "5", "--jobs", "1", "--out", "run"];
   await patchbenchJson(run, { cwd, env: server.env });
@@ -36,7 +36,7 @@ test("replay --repair counts the trials gained and harmed, and the requests and 
       gained: 1,
       harmed: 1,
       requests: { recorded: 9, saved: 3 },
-      tokens: { recorded: 9090, saved: 3030 },
+      tokens: { recorded: 45_090, saved: 15_030 },
     },
   ]);
   expect(trials).toMatchObject([
@@ -45,5 +45,5 @@ test("replay --repair counts the trials gained and harmed, and the requests and 
     { recordedVerdict: "pass", verdict: "logic", harmed: true },
   ]);
   const { stdout } = await patchbench(["replay", "run", "--repair"], { cwd });
-  expect(stdout).toMatch(/5 +3 +1 → 3 +1 +1 +3 of 9 +3,030 of 9,090/);
+  expect(stdout).toMatch(/5 +3 +1 → 3 +1 +1 +3 of 9 +15,030 of 45,090/);
 });
