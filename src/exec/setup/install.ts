@@ -107,7 +107,7 @@ function adviceFor(output: string): string {
   if (/\b(E40[13]|40[13] (Unauthorized|Forbidden))\b/.test(output)) {
     return "If the registry is private, list its token's variable, as in PATCHBENCH_SETUP_ENV=NPM_TOKEN.";
   }
-  if (/ENOTFOUND|EAI_AGAIN|ECONNREFUSED|name resolution|resolve host|dial tcp|certificate/i.test(output)) {
+  if (/ENOTFOUND|EAI_AGAIN|ECONNREFUSED|name resolution|resolve (host|address)|dial tcp|certificate/i.test(output)) {
     return "The registry could not be reached. Check the network, HTTPS_PROXY and SSL_CERT_FILE.";
   }
   return "Try the command in a fresh clone. To use another, give --setup to `scenarios new`, or change `setup` in scenario.yaml.";
