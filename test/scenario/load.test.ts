@@ -68,7 +68,10 @@ describe("a mistake gets its file, its line and a suggestion", () => {
     [YAML.replace("Make it two.", "*bold"), "2: *bold is read as an alias. Put the value in quotes."],
     [`${YAML}task: Again.\n`, "6: this key is set twice. Remove one."],
     [`${YAML}---\ntask: Again.\n`, "6: a second document starts here."],
-    [`${YAML}kind: tabel\n`, '6: "kind" is "tabel", and must be one of code, table, contract, reconcile. Did you mean table?'],
+    [
+      `${YAML}kind: tabel\n`,
+      '6: "kind" is "tabel", and must be one of code, table, contract, reconcile. Did you mean table?',
+    ],
     [`${YAML}  timeout: soon\n`, '6: "test.timeout" is "soon", and must be a number.'],
     [`${YAML}  timeout: 0\n`, '6: "test.timeout" is 0: give a number of seconds above 0.'],
     [
