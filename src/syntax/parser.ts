@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { LRUCache } from "lru-cache";
 import type { Node, Parser } from "web-tree-sitter";
 import { type Language, languageOf } from "./languages.js";
 import { type Definition, definitionsIn, type Outline, outlineOf } from "./outline.js";
@@ -15,6 +16,8 @@ export interface Syntax {
   withTree<Result>(path: string, text: string, read: (root: Node) => Result): Result | null;
 }
 
+/** One trial asks for the outline of the same text many times. Callers must not change what they get. */
+const recentOutlines = new LRUCache<string, Outline>({ maxSize: 4_000_000, sizeCalculation: (_, key) => key.length });
 const loading = new Map<string, Promise<Parser>>();
 let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
 
@@ -33,11 +36,18 @@ export async function loadSyntax(paths: Iterable<string>): Promise<Syntax> {
       tree.delete();
     }
   };
-  return {
-    withTree,
-    outline: (path, text) => withTree(path, text, outlineOf),
-    definitions: (path, text) => withTree(path, text, (root) => definitionsIn(outlineOf(root).items)),
+  const outline: Syntax["outline"] = (path, text) => {
+    if (!parsers.has(languageOf(path))) return null;
+    const key = `${languageOf(path)} ${text}`;
+    const found = recentOutlines.get(key) ?? withTree(path, text, outlineOf);
+    if (found) recentOutlines.set(key, found);
+    return found;
   };
+  const definitions: Syntax["definitions"] = (path, text) => {
+    const found = outline(path, text);
+    return found && definitionsIn(found.items);
+  };
+  return { withTree, outline, definitions };
 }
 
 /** The parser for one of the grammars that `@vscode/tree-sitter-wasm` ships, such as "ruby". */

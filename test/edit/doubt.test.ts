@@ -177,3 +177,18 @@ test("a first reply whose REPLACE is the file's text may have its halves the wro
   const { readings } = await read({ "a.py": STATS }, block("a.py", "    for x in xs:\n", OLD_LOOP), { earlier: [] });
   expect(readings).toEqual([{}, { "a.py": FIXED_STATS }]);
 });
+
+test("a header that both halves misquote may or may not be meant to change", async () => {
+  const header = "def total(items):\n";
+  const { readings } = await read({ "a.py": STATS }, block("a.py", `${header}    pass\n`, `${header}    return 0\n`));
+  expect(readings.map((files) => files["a.py"]?.split("\n")[0])).toEqual(["def total(items):", "def total(xs):"]);
+});
+
+test("a new version that is appended after its import may be meant to stay below it", async () => {
+  const added = "def average(xs):\n    return mean(xs)\n";
+  const { readings } = await read(
+    { "a.py": STATS },
+    block("a.py", "", "from statistics import mean\n") + block("a.py", "", added),
+  );
+  expect([readings[0], readings.length]).toEqual([{ "a.py": `${STATS}from statistics import mean\n${added}` }, 2]);
+});

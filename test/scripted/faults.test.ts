@@ -34,9 +34,9 @@ function withFaults(before: string[], after: string[], ...names: string[]): stri
   return faulty && writeDraft(faulty);
 }
 
-test("every cause has a fault in several wordings, but for stale, which takes a second round", () => {
+test("every cause has a fault in several wordings, but for those that are no fault of one reply", () => {
   const covered = FAULTS.filter((fault) => injectionsOf(fault).length > 1).flatMap(({ cause }) => cause ?? []);
-  expect([...covered, "stale"].sort()).toEqual(Object.keys(CAUSES).sort());
+  expect([...new Set(covered), "stale", "line-endings", "mishandled"].sort()).toEqual(Object.keys(CAUSES).sort());
 });
 
 test("stacked faults all show, in whichever order they are given", () => {
@@ -60,6 +60,8 @@ test("fault injection and the truth share no code with extraction or with the ve
   const scripted = readdirSync(packagePath("src/scripted"), { recursive: true }).map((name) => `src/scripted/${name}`);
   const truth = ["truth", "meaning", "script", "follow-ups", "plan", "split"].map((name) => `src/selftest/${name}.ts`);
   for (const path of [...scripted, ...truth].filter((each) => each.endsWith(".ts"))) {
-    expect(readFileSync(packagePath(path), "utf8"), path).not.toMatch(/from "(\.\.\/)+(?!record\/|scripted\/)\w+\//);
+    expect(readFileSync(packagePath(path), "utf8"), path).not.toMatch(
+      /from "(\.\.\/)+(?!schema\/|base\/|scripted\/)\w+\//,
+    );
   }
 });

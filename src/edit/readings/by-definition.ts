@@ -6,14 +6,24 @@ import { isQuotation } from "../apply/fragment.js";
 import { flatten, isCallable, listedSource, type Source, sourceOf } from "../apply/source.js";
 import { looksWhole } from "../apply/wholeness.js";
 import { similarity } from "../difference.js";
-import { indentOf, isBlank, keyOf, type Lines, sameLines, splice, substanceOf, trimBlank } from "../lines.js";
+import {
+  indentOf,
+  isBlank,
+  keyOf,
+  type Lines,
+  openBrackets,
+  sameLines,
+  splice,
+  substanceOf,
+  trimBlank,
+} from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
 import type { Edit, Rewrite } from "../parse/edit.js";
 import { isPlaceholder, isRealCode } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { ALREADY_APPLIED, ALREADY_MADE } from "./earlier.js";
 import { placeListing } from "./place-listing.js";
-import { currentOf, type Effect, type Result, type Workspace } from "./workspace.js";
+import { currentOf, type Effect, originalOf, type Result, type Workspace } from "./workspace.js";
 
 // A block whose SEARCH is empty, or of no use, can be placed only by what REPLACE defines.
 
@@ -51,7 +61,11 @@ export function addText(workspace: Workspace, path: string, edit: Edit, written:
   ].some((name) => defined.has(name));
   if (!redefines && !restates) return insertAt(file.length, "appended REPLACE");
   const placed = placeListing(file, { path, lines, declared: restates, wholeAsked: restates }, workspace.syntax);
-  return { ...placed, match: "empty", evidence };
+  // New versions that follow other appended text may depend on it, and then belong at the end.
+  const followsAppended =
+    !restates && workspace.changed.has(path) && file.at(-1) !== originalOf(workspace, path).at(-1);
+  const appended = followsAppended ? insertAt(file.length, "appended REPLACE").results : [];
+  return { ...placed, match: "empty", evidence, results: [...appended, ...placed.results] };
 }
 
 /** The last resort: REPLACE is whole definitions that the file has, and takes their place. */
@@ -68,7 +82,19 @@ export function replaceDefinitions(path: string, lines: Lines, { search, replace
   if (!file || quotesOthers || !listed.pieces.some((piece) => isCallable(piece) && existing.has(piece.name))) return [];
   if (languageOf(path) === "python" && !endsWhole(listed, search, file)) return [];
   const placed = placeDefinitions(path, file, listed);
-  return placed ? [{ lines: placed, label: "put REPLACE in the place of the definition with its name" }] : [];
+  if (!placed) return [];
+  const result = { lines: placed, label: "put REPLACE in the place of the definition with its name" };
+  // A header that both halves misquote alike may be a new one, or only the model's memory of the old one.
+  const header = search.find((line) => definedName(line) && replace.includes(line) && !lines.includes(line)) ?? "";
+  const real = lines.find(
+    (line) =>
+      header !== "" && definedName(line) === definedName(header) && openBrackets([line]) === openBrackets([header]),
+  );
+  if (real === undefined || !placed.includes(header)) return [result];
+  return [
+    result,
+    { lines: placed.with(placed.indexOf(header), real), label: `${result.label}, under the file's own header` },
+  ];
 }
 
 /** The first lines of a Python function parse as all of it, so its end has to be shown some other way. */

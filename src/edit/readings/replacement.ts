@@ -153,7 +153,13 @@ function findAndApply(workspace: Workspace, path: string, edit: Edit, rewrite: R
     return { ...effect, rank, tied: false, results: quotes ? [{ lines: file, label: "only quotes the file" }] : [] };
   }
   if (effect.results.length > 0 || rank === RANKS.exact) return { ...effect, rank };
-  return { ...effect, rank, results: replaceDefinitions(path, file, rewrite, workspace.syntax) };
+  return {
+    ...effect,
+    rank,
+    tied: false,
+    settledByTests: true,
+    results: replaceDefinitions(path, file, rewrite, workspace.syntax),
+  };
 }
 
 function notFound(rewrite: Rewrite, file: Lines): Omit<Effect, "results"> {
