@@ -77,6 +77,3 @@ function competes(change: SidedDifference, previous: SidedDifference | undefined
   const written = new Set(substanceOf(previous.written));
   return insertions === 2 || (insertions === 1 && substanceOf(change.written).some((key) => written.has(key)));
 }
-
-/** @deprecated Use `mergeLines`. */
-export const mergeLists = mergeLines;

@@ -1,1 +1,0 @@
-export type { Edit } from "../parse/edit.js";

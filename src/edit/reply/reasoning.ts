@@ -1,1 +1,0 @@
-export { splitReasoning } from "../answer.js";
