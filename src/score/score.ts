@@ -55,7 +55,14 @@ export async function score(
   const withChecks = async (round: RecordedRound): Promise<ScoredRound> => {
     const { extracted, after } = round.trees;
     const isLost = !round.planning && extracted !== null && treeId(extracted) !== treeId(after);
-    return { ...scoredRound(round), extractedChecks: isLost ? tally((await evaluate(extracted)).checks) : undefined };
+    // Only the tests show that an edit which landed was meant for another place.
+    const wasMisplaced = whole?.rescue?.by === "alternative" && whole.rescue.round === round.number;
+    const blame = round.blame ?? (wasMisplaced ? "model" : undefined);
+    return {
+      ...scoredRound(round),
+      blame,
+      extractedChecks: isLost ? tally((await evaluate(extracted)).checks) : undefined,
+    };
   };
   return {
     verdict: whole?.verdict ?? "error",

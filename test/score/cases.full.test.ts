@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { playCase } from "../../scripts/reply-cases.js";
 import { openTrialRunner } from "../support/trial-runner.js";
-import { CASES } from "./cases.js";
+import { CASES, expectedVerdicts } from "./cases.js";
 
 const { runner } = await openTrialRunner();
 
 test.each(CASES)("$id, through real Aider: $why", async (one) => {
   const { scoring } = await playCase(one, runner);
-  expect(one.truth).toContain(scoring.verdict);
+  expect(expectedVerdicts(one)).toContain(scoring.verdict);
   const lost = scoring.rounds.filter(({ effect }) =>
     ["misapplied", "partial", "rejected", "dropped"].includes(effect ?? ""),
   );

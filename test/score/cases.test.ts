@@ -6,7 +6,7 @@ import type { EditFormat } from "../../src/schema/vocabulary.js";
 import { judge } from "../../src/score/judge.js";
 import { type JudgedRound, judgeRound } from "../../src/score/round.js";
 import { folderWith } from "../support/folders.js";
-import { CASES, losesEdit } from "./cases.js";
+import { CASES, expectedVerdicts, losesEdit } from "./cases.js";
 
 const results = new Map<string, boolean>();
 
@@ -44,14 +44,16 @@ test.each(CASES)("$id, from what Aider was seen to do: $why", async (one) => {
     rounds.push(await judgeRound(context, isRaw ? undefined : changed, mentioned ? "file-mention" : undefined));
     written = { ...written, ...changed };
   }
-  const { verdict } = await judge({
+  const { verdict, rescue } = await judge({
     rounds,
     final: isRaw ? undefined : written,
     truncation: rounds.at(-1)?.context.cutOff ? "The reply was cut off." : undefined,
     test: async (files) => ({ passes: passes(one, files), checks: { passed: Number(passes(one, files)), total: 1 } }),
   });
-  expect(one.truth).toContain(verdict);
+  expect(expectedVerdicts(one)).toContain(verdict);
   if (!losesEdit(verdict)) return;
-  expect(rounds.filter(({ blame, causes }) => blame && causes.length > 0)).not.toEqual([]);
+  expect(
+    rounds.filter(({ blame, causes }) => (blame || rescue?.by === "alternative") && causes.length > 0),
+  ).not.toEqual([]);
   if (one.cause.length > 0) expect(rounds.flatMap(({ causes }) => causes)).toContainEqual(expect.toBeOneOf(one.cause));
 });

@@ -6,6 +6,18 @@ const FIXTURES = new URL("fixtures/", import.meta.url);
 /** Small whole trials. Their truth and causes are model-labelled, and what Aider did was observed. */
 export const CASES: ReplyCase[] = readdirSync(FIXTURES).flatMap((name) => readCases(new URL(name, FIXTURES)));
 
+/** These quote code that the file does not have, or have two readings that disagree. */
+const UNDECIDED = [
+  "lru-search-holds-new-code",
+  "settings-imagined-line",
+  "bucket-renamed-local-four-tries",
+  "bucket-halves-swapped",
+];
+
+export function expectedVerdicts({ id, truth }: ReplyCase): string[] {
+  return UNDECIDED.includes(id) ? ["undetermined"] : truth;
+}
+
 /** Whether the verdict says that an edit was lost. */
 export function losesEdit(verdict: string): boolean {
   return verdict === "format" || verdict === "both";

@@ -1,11 +1,15 @@
 import { foldCharacters } from "../characters.js";
 import { type Difference, gapsIn, keptAt, similarity } from "../difference.js";
 import { indentOf, isBlank, keyOf, type Lines, sameLines, tailOf } from "../lines.js";
+import { isSameCode } from "../match/nearest.js";
 import type { Row } from "../match/place.js";
 import { mergeLines } from "../merge.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { indenterFor } from "./indentation.js";
+
+/** Where an insertion goes beside lines that SEARCH skipped. */
+export type Side = "above" | "below";
 
 const MAX_COMPARISONS = 40_000;
 
@@ -19,6 +23,7 @@ export function carryChange(
   replace: Lines,
   file: Lines,
   indentMatters: boolean,
+  side?: Side,
 ): Lines | undefined {
   const { indent, flattened, misnested } = indenterFor(rows, replace, file);
   const changes = changesOf(rows, replace);
@@ -46,7 +51,7 @@ export function carryChange(
     const written = fresh.map((line, at) =>
       rewriteLine(old[pairs[at] ?? -1], indent(line, start + (pairs[at] ?? -0.4))),
     );
-    const lines = written.every((line) => line !== undefined) ? withSkipped(old, written, pairs) : undefined;
+    const lines = written.every((line) => line !== undefined) ? withSkipped(old, written, pairs, side) : undefined;
     if (!lines) return undefined;
     parts.push(lines);
     done = end;
@@ -119,7 +124,7 @@ function rewriteLine(row: Row | undefined, line: string): string | undefined {
   const real = row?.real[0]?.trim();
   const quoted = row?.quoted.trim();
   if (!row || real === undefined || quoted === undefined || real === quoted) return line;
-  if (row.kind === "near") return repeatsMisquote(quoted, real, line) ? undefined : line;
+  if (row.kind === "near") return !isSameCode(quoted, real) && repeatsMisquote(quoted, real, line) ? undefined : line;
   if (row.kind !== "same" || foldCharacters(real) !== foldCharacters(quoted)) return line;
   const { merged, conflicts } = mergeLines(tokensOf(quoted), tokensOf(real), tokensOf(line.trim()));
   return conflicts.length > 0 ? line : indentOf(line) + merged.join("");
@@ -141,7 +146,12 @@ function tokensOf(text: string): string[] {
 }
 
 /** The new lines, with the lines that SEARCH skipped where they belong; `undefined` if skipped code has no clear place. */
-function withSkipped(old: readonly Row[], written: Lines, pairs: readonly (number | undefined)[]): Lines | undefined {
+function withSkipped(
+  old: readonly Row[],
+  written: Lines,
+  pairs: readonly (number | undefined)[],
+  side: Side | undefined,
+): Lines | undefined {
   const slots = [...written.map((line) => [line]), []];
   const quoted = old.flatMap((row, at) => (row.kind === "skipped" ? [] : [at]));
   for (const [at, row] of [...old.entries()].reverse()) {
@@ -151,7 +161,7 @@ function withSkipped(old: readonly Row[], written: Lines, pairs: readonly (numbe
     const after = quoted.find((index) => index > at);
     let slot: number | undefined;
     if (before === undefined && after === undefined)
-      slot = isCode && !written.every(isBlank) ? undefined : written.length;
+      slot = side === "below" ? 0 : side || !isCode || written.every(isBlank) ? written.length : undefined;
     else if (before === undefined || after === undefined) slot = before === undefined ? 0 : written.length;
     else if (pairs.includes(before) && pairs.indexOf(after) === pairs.indexOf(before) + 1) slot = pairs.indexOf(after);
     if (slot !== undefined) slots[slot]?.unshift(...row.real);

@@ -12,7 +12,7 @@ export interface Alignment {
 // A line quoted exactly a little further on is likelier than a misquotation of the line in between.
 const COSTS = { skip: 0.4, skippedLine: 0.1, misquote: 0.9, rewordComment: 1.55, invent: 1.6 };
 const NEVER = Number.POSITIVE_INFINITY;
-const COMMENT = /^(?:\/\/|#|\/?\*)/;
+const COMMENT = /^(?:\/\/|#|\/?\*|""")/;
 
 /**
  * The cheapest alignment that starts within `slack` of `offset`, strays no further, and avoids the `taken` lines. It
@@ -64,9 +64,14 @@ export function align(
 function pairCost(key: string, other: string | undefined): number {
   if (key === other) return 0;
   if (other === undefined) return NEVER;
+  if (addsComment(key, other) || addsComment(other, key)) return COSTS.misquote;
   const comparable =
     Math.min(key.length, other.length) >= THRESHOLDS.misquotedLine * Math.max(key.length, other.length);
   const score = comparable ? similarity(key, other) : 0;
   if (score >= THRESHOLDS.misquotedLine) return COSTS.misquote + 1 - score;
   return COMMENT.test(key) && COMMENT.test(other) ? COSTS.rewordComment : NEVER;
+}
+
+function addsComment(key: string, longer: string): boolean {
+  return longer.startsWith(key) && /^(?:\/\/|#)/.test(longer.slice(key.length));
 }

@@ -65,7 +65,7 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
       .filter((option) => !sameLines(option.search, search));
     if (options.length === 0) continue;
     const keys = new Set(keyed(file).keys);
-    const exact = new Set(file);
+    const exact = new Set(file.filter((line) => !isBlank(line)));
     const fitOf = (lines: Lines): number =>
       lines.reduce((sum, line) => sum + Number(keys.has(keyOf(line))) + Number(exact.has(line)) / 100, 0);
     const [best] = options.sort((a, b) => fitOf(b.search) - fitOf(a.search));

@@ -86,9 +86,13 @@ function likelyOffsets(search: Lines, file: Lines, slack: number): number[] {
   return offsets;
 }
 
-/** Whether SEARCH differs so little that it quotes this text. Only comments may be reworded or invented. */
+/** Whether SEARCH differs so little that it quotes this text. Only comments and docstrings may be reworded or invented. */
 function isQuotation(all: readonly Row[]): boolean {
-  const rows = all.filter(({ quoted }) => !isBlank(quoted));
+  const rows = all
+    .filter(({ quoted }) => !isBlank(quoted))
+    .map(
+      (row): Row => (row.kind === "near" && isSameCode(row.quoted, row.real[0] ?? "") ? { ...row, kind: "same" } : row),
+    );
   const exact = rows.filter(isExactCode).length;
   const isSlip = ({ kind, quoted, real: [real = ""] }: Row): boolean => {
     const length = Math.max(keyOf(quoted).length, keyOf(real).length);
@@ -100,9 +104,30 @@ function isQuotation(all: readonly Row[]): boolean {
   };
   const slips = rows.filter(isSlip).length;
   const reworded = rows.filter((row) => row.kind === "invented" || (row.kind === "near" && !isSlip(row)));
-  if (!reworded.every(({ quoted, real }) => [quoted, ...real].every(isComment))) return false;
+  if (
+    !reworded.every(({ quoted, real }) =>
+      [quoted, ...real].every((line) => isComment(line) || /^\s*""".*"""\s*$/.test(line)),
+    )
+  )
+    return false;
   if (slips > Math.max(1, exact) || reworded.length > exact || exact + slips === 0) return false;
   return rows.every(({ kind }, at) => kind !== "skipped" || rows[at - 1]?.kind === "skipped" || isSafeGap(rows, at));
+}
+
+/** Two lines differ only in a comment at the end, in a model's habits of style, or in the order of what they import. */
+export function isSameCode(a: string, b: string): boolean {
+  const codeOf = (line: string): string => {
+    const code = line.replace(/(?<=\S)\s+(?:\/\/|#) [^"'`]*$/, "");
+    return keyOf(
+      /^\s*(?:import|from) /.test(code)
+        ? code
+            .split(/[\s,]+/)
+            .sort()
+            .join(" ")
+        : code,
+    );
+  };
+  return slipsBetween(codeOf(a), codeOf(b)) === 0;
 }
 
 function isExactCode({ kind, quoted }: Row): boolean {

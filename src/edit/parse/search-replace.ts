@@ -1,5 +1,5 @@
 import type { Evidence } from "../../schema/block.js";
-import { indentOf, isBlank, type Lines } from "../lines.js";
+import { indentOf, isBlank, type Lines, trimBlank } from "../lines.js";
 import { endOfCode } from "./bare-code.js";
 import { type Edit, type FileName, type Parsed, plainEdit, type Rewrite, type Scan } from "./edit.js";
 import { endOfLongText, fenceOn, isClosingFence } from "./fences.js";
@@ -123,9 +123,11 @@ function endOfBlock(scan: Scan, at: number): { end: number; closed: boolean } {
   if (weak !== undefined) return { end: weak, closed: true };
 
   const divider = markersIn(scan, at, nextBlock, ({ role }) => role !== "open")[0] ?? at;
-  const halvesAreFenced = fenceOn(lines[divider + 1] ?? "") !== undefined && isClosingFence(lines[divider - 1] ?? "");
+  const second = divider + (isBlank(lines[divider + 1] ?? "") ? 2 : 1);
+  const halvesAreFenced =
+    fenceOn(lines[second] ?? "") !== undefined && isClosingFence(trimBlank(lines.slice(at, divider)).at(-1) ?? "");
   let openFences = 0;
-  for (let index = divider + (halvesAreFenced ? 2 : 1); index < nextBlock; index++) {
+  for (let index = (halvesAreFenced ? second : divider) + 1; index < nextBlock; index++) {
     const line = lines[index] ?? "";
     if (isClosingFence(line) && openFences-- === 0) return { end: halvesAreFenced ? index + 1 : index, closed: false };
     if (fenceOn(line)?.info) openFences++;

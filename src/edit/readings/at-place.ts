@@ -93,6 +93,15 @@ function applyAt(
     const leavesPlaceholder = elides && lines?.some((line) => isPlaceholder(line) && !old.includes(line));
     return lines && !leavesPlaceholder ? [lines] : [];
   });
+  if (carried.length === 0 && versions.length === 1 && !elides) {
+    const results = (["above", "below"] as const).flatMap((side) => {
+      const lines = carryChange(rows, versions[0] ?? [], file, indentMatters, side);
+      return lines
+        ? { lines: splice(file, start, end, lines), label: `put the new lines ${side} those that SEARCH skips` }
+        : [];
+    });
+    return { evidence, results, placeholder, settledByTests: true, tied: true };
+  }
   const how = exact ? "matched exactly" : "carried the change over to the file's text";
   const results = carried.map((lines, index) => ({
     lines: splice(file, start, end, lines),

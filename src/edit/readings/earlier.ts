@@ -98,8 +98,9 @@ export function findAlreadyMade(
   if (!isRelated && similarity(before.join(""), after.join("")) < THRESHOLDS.unrelatedLine) return undefined;
   const made = holding(file).find(({ start, end }) => !quoted || (start <= quoted.start && quoted.end <= end));
   if (!made) return undefined;
-  // In a first reply that does nothing else, the two halves may have changed places.
-  const maySwap = workspace.context.earlier?.length === 0 && workspace.edits.length === 1 && rank > RANKS.elided;
+  // Before a first reply nothing was applied, so its two halves may have changed places.
+  const isFirst = workspace.context.earlier?.length === 0 && holding(originalOf(workspace, path)).length > 0;
+  const maySwap = isFirst && rank > RANKS.elided && before.some((key) => !after.includes(key));
   const swapped = maySwap
     ? [{ lines: splice(file, made.start, made.end, search), label: "took SEARCH for the new text" }]
     : [];
@@ -109,7 +110,6 @@ export function findAlreadyMade(
     nearest: { line: made.start + 1, text: joinLines(file.slice(made.start, made.end)) },
     evidence: [{ ...ALREADY_APPLIED, line: made.start + 1 }],
     results: [{ lines: file, label: ALREADY_MADE }, ...swapped],
-    settledByTests: true,
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Evidence } from "../../schema/block.js";
+import { definedName } from "../../syntax/names.js";
 import { isBlank, joinLines, keyOf, type Lines, sameLines } from "../lines.js";
 import { decode } from "../match/decode.js";
 import { contrast } from "../match/evidence.js";
@@ -6,7 +7,7 @@ import { findPlaces, RANKS } from "../match/matchers.js";
 import { nearestPlaces } from "../match/nearest.js";
 import type { Edit, Rewrite } from "../parse/edit.js";
 import { markerOn } from "../parse/markers.js";
-import { isRealCode } from "../placeholder.js";
+import { isComment, isRealCode } from "../placeholder.js";
 import { applyAtPlaces } from "./at-place.js";
 import { addText, replaceDefinitions } from "./by-definition.js";
 import { applyToEarlierText, findAlreadyMade } from "./earlier.js";
@@ -29,7 +30,7 @@ const DIVIDER = "=======";
 export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
   const creates = edit.versions.some(({ search }) => search.every(isBlank));
   const onlyAdds = edit.versions[0].search.every(isBlank);
-  const target = onlyAdds && !edit.name ? targetOfNewText(workspace, edit) : resolveName(edit.name, creates, workspace);
+  const target = onlyAdds ? targetOfNewText(workspace, edit) : resolveName(edit.name, creates, workspace);
   const outcome = (effect: Effect & Rewrite, path: string | undefined, evidence = target.evidence): Outcome => {
     const fillsEmptyFile = effect.results.length > 0 && currentOf(workspace, path ?? "").length === 0;
     const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace) && !fillsEmptyFile;
@@ -153,13 +154,13 @@ function findAndApply(workspace: Workspace, path: string, edit: Edit, rewrite: R
     return { ...effect, rank, tied: false, results: quotes ? [{ lines: file, label: "only quotes the file" }] : [] };
   }
   if (effect.results.length > 0 || rank === RANKS.exact) return { ...effect, rank };
-  return {
-    ...effect,
-    rank,
-    tied: false,
-    settledByTests: true,
-    results: replaceDefinitions(path, file, rewrite, workspace.syntax),
-  };
+  const results = replaceDefinitions(path, file, rewrite, workspace.syntax);
+  // A SEARCH that is only a remark, above new definitions, means what an empty one does.
+  const isRemark =
+    places.length === 0 && search.every((line) => isBlank(line) || isComment(line)) && replace.some(definedName);
+  if (results.length === 0 && isRemark)
+    return { ...addText(workspace, path, edit, replace), ...notFound(rewrite, file), rank };
+  return { ...effect, rank, tied: false, settledByTests: true, results };
 }
 
 function notFound(rewrite: Rewrite, file: Lines): Omit<Effect, "results"> {

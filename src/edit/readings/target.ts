@@ -36,8 +36,10 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
       labelled.path && path !== labelled.path ? [{ cause: "filename" as const, note }] : labelled.evidence;
     return { path, known: path !== undefined && isKnown(workspace.context, path), evidence };
   };
-  if (given !== undefined && isWanted(workspace, edit, given))
-    return found(labelled.path ?? askedFor(workspace, given) ?? given);
+  if (given !== undefined && isWanted(workspace, edit, given)) {
+    const asked = askedFor(workspace, given) ?? "";
+    return found(asked.endsWith(`/${given}`) && !isKnown(workspace.context, asked) ? asked : given);
+  }
 
   const isEmpty = (path: string): boolean => currentOf(workspace, path).every(isBlank);
   const fitting = [...new Set([...candidatesOf(workspace), ...existing])].filter((path) => fitsLanguage(edit, path));
