@@ -15,18 +15,18 @@ const OWN_SCENARIOS = "./scenarios";
 /** Takes `wanted` scenarios, or else all, from the run's own suites. */
 export function moreScenarios(manifest: Manifest, wanted: number | null): MoreScenarios {
   const suites = distinct(manifest.scenarios.map(({ suite }) => suite));
-  const names = suites.join(" and ");
+  const theSuitesHave = suites.length === 1 ? `the suite ${suites[0]} has` : `the suites ${suites.join(", ")} have`;
   const available = countScenarios(suites);
   if (available === undefined) return { words: [OWN_SCENARIOS], shortfall: `put them in ${OWN_SCENARIOS}` };
   if (available <= manifest.scenarios.length) {
     return {
       words: [...suites, OWN_SCENARIOS],
-      shortfall: `${names} has no more, so add your own in ${OWN_SCENARIOS}`,
+      shortfall: `${theSuitesHave} no more, so add your own in ${OWN_SCENARIOS}`,
     };
   }
   if (wanted === null) return { words: suites };
   if (wanted <= available) return { words: [...suites, "--limit", String(wanted)] };
-  return { words: suites, shortfall: `start with the ${available} of ${names}` };
+  return { words: suites, shortfall: `${theSuitesHave} ${available} to start with` };
 }
 
 /** `undefined` where a suite cannot be found by its name. */

@@ -33,7 +33,9 @@ test("an open lead comes with the scenarios that would settle it, and the comman
 });
 
 test("it says so where the suite has too few scenarios, or cannot be found", () => {
-  expect(conclusionOn({ ...diffLoses(1, 10), suite: "edits" }).sentence).toMatch(/; start with the \d+ of edits\.$/);
+  expect(conclusionOn({ ...diffLoses(1, 10), suite: "edits" }).sentence).toMatch(
+    /; the suite edits has \d+ to start with\.$/,
+  );
   expect(conclusionOn(diffLoses(1, 10)).command).toContain("run ./scenarios -m");
 });
 

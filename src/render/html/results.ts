@@ -21,7 +21,7 @@ export function results(report: Report): Markup {
 <tr><th scope="rowgroup" colspan="${columns.length + 3}" class="model">${heading}</th></tr>
 ${groups.map((group) => groupRow(group, categories, columns))}</tbody>`,
   );
-  const heads = columns.map(({ label }) => markup`<th scope="col">${label}</th>`);
+  const heads = columns.map(({ label }) => markup`<th scope="col"><span>${label}</span></th>`);
   const remarks = [baselineRemark(report), rangeRemark(report), ...laterMatchRemark(report)];
   return markup`<section id="results" class="card" aria-label="Results"><div class="scroll"><table class="results">
 <thead><tr><td></td><th scope="col">pass rate<br>[95% interval]</th><td></td>${heads}</tr></thead>
