@@ -45,7 +45,7 @@ function timeRepository(size: number): Promise<TimedRun> {
 }
 
 /** Modules in folders of 50, each of which calls the one before, so that the repo map has a graph to rank. */
-export function writeScenario(size: number): string {
+function writeScenario(size: number): string {
   const total = (body: string): string => `export function total(prices) {\n${body}}\n`;
   const files: Record<string, string> = {
     "scenario.yaml": `repo: ./repo\ntask: ${TASK}\nedit: [src/total.js]\n`,
