@@ -84,9 +84,9 @@ test("the user's settings change nothing, nothing of theirs is changed, and Aide
   const addresses = [...calls.matchAll(/sin6?_port=htons\((\d+)\).*?"([^"]+)"/g)].map(
     ([, port, host]) => `${host}:${port}`,
   );
-  // The server that patchbench asks, and the one relay inside the sandbox.
+  // The listener of the sandbox's proof, the one relay inside the sandbox, and the server that patchbench asks.
   expect(
     [...new Set(addresses)].map((address) => (`http://${address}` === url ? "server" : address.split(":")[0])).sort(),
-  ).toEqual(["127.0.0.1", "server"]);
+  ).toEqual(["127.0.0.1", "127.0.0.1", "server"]);
   expect(calls).not.toContain(DUMMY_KEY);
 });
