@@ -26,6 +26,7 @@ from typing import NoReturn, TypedDict
 import model_relay
 import preload
 import remembered
+import repeatable_map
 
 
 class Order(TypedDict):
@@ -103,6 +104,7 @@ def run_aider(args: list[str]) -> int:
         sys.addaudithook(functools.partial(fence, os.environ["PATCHBENCH_FENCE"]))
     try:
         model_relay.install()
+        repeatable_map.install()
         if "PATCHBENCH_REPAIR_HOOK" in os.environ:
             runpy.run_path(os.environ["PATCHBENCH_REPAIR_HOOK"])["install"]()
         return int(importlib.import_module("aider.main").main(args) or 0)
