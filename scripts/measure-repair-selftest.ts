@@ -6,9 +6,12 @@ import { findScenarios } from "../src/scenario/find.js";
 import { loadScenario } from "../src/scenario/load.js";
 import { blobText, memoryBlobs } from "../src/schema/blobs.js";
 import { withRepair } from "../src/schema/job.js";
+import type { Round } from "../src/schema/recording.js";
 import type { Scenario } from "../src/schema/scenario.js";
 import type { Trial } from "../src/schema/scoring.js";
+import { applyChanges } from "../src/schema/tree.js";
 import { readRound } from "../src/score/read-round.js";
+import { landed, withChanges } from "../src/selftest/meaning.js";
 import { scripts } from "../src/selftest/plan.js";
 import { replyTo, type Script } from "../src/selftest/script.js";
 import { openRun } from "../src/store/open.js";
@@ -68,12 +71,29 @@ async function compare(script: Script, plain: Trial): Promise<void> {
   add("requests with the repair", repaired.recording.rounds.length);
   add(`${kind} -> ${after === "pass" ? "pass" : "fail"}`);
   if (!lostAnEdit) return;
-  const lines = repaired.recording.rounds.flatMap(({ aider }) =>
-    aider ? repairLinesIn(blobText(blobs, aider.output)) : [],
-  );
+  const lines = repaired.recording.rounds.flatMap(repairLinesOf);
+  const asMeant = firstRepairIsAsMeant(script, repaired);
+  if (asMeant !== undefined) add(`first edits repaired ${asMeant ? "as meant" : "OTHERWISE than meant"}`);
   const faults = script.injections.map(({ fault, wording }) => `${fault.name}/${wording}`);
   const { followUp, bug } = script;
-  console.log(JSON.stringify({ id: job.id, kind, after, faults, followUp, bug, lines }));
+  console.log(JSON.stringify({ id: job.id, kind, after, faults, followUp, bug, asMeant, lines }));
+}
+
+function repairLinesOf({ aider }: Round): string[] {
+  return aider ? repairLinesIn(blobText(blobs, aider.output)) : [];
+}
+
+/** By what the script meant, which the reader never sees. `undefined` if the first edit was not repaired. */
+function firstRepairIsAsMeant({ asksFor, first, scenario }: Script, { recording }: Trial): boolean | undefined {
+  const round = recording.rounds[asksFor ? 1 : 0];
+  if (!round || repairLinesOf(round).length === 0) return undefined;
+  const meant = withChanges(scenario.files, first.changes, blobs);
+  return landed(
+    applyChanges(scenario.files, round.after),
+    meant,
+    (lines) => lines.map((line) => line.trimEnd()),
+    blobs,
+  );
 }
 
 async function playAgain(script: Script, { recording: { job, rounds } }: Trial): Promise<Trial> {

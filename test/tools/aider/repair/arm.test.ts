@@ -123,3 +123,9 @@ test("a new file is made along with a repaired edit, and the spec is not touched
   expect(final).toEqual({ [PATH]: changed(QUANTITY), "src/zero.js": "export const ZERO = 0;\n" });
   expect(lines).toEqual([expect.stringContaining("It left out 1 block")]);
 });
+
+test("a block that leaves the repository does not take the others with it", async () => {
+  const replies = [RIGHT_BLOCKS + block(["", "Done."], "../notes.txt")];
+  expect((await play("aider:diff", replies)).final).toEqual({});
+  expect((await play("aider:diff+repair", replies)).final).toEqual({ [PATH]: SOLVED });
+});

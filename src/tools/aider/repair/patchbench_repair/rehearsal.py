@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, Literal
 
-from .files import read_text, relative_path
+from .files import is_inside, read_text, relative_path
 from .insides import Coder, replaced
 
 
@@ -87,13 +87,26 @@ def stand_in_for(coder: Coder, copies: Copies) -> Coder:
     stand_in.dirty_commits = False
     stand_in.check_added_files = do_nothing
     if coder.repo:
-        stand_in.repo = SimpleNamespace(path_in_repo=lambda _: True, git_ignored_file=coder.repo.git_ignored_file)
+        stand_in.repo = stand_in_for_git(coder)
 
     stand_in.io = copy.copy(coder.io)
     stand_in.io.dry_run = False
     stand_in.io.confirm_ask = lambda *_, **__: True
     stand_in.io.tool_output = stand_in.io.tool_warning = stand_in.io.tool_error = do_nothing
     return stand_in
+
+
+def stand_in_for_git(coder: Coder) -> SimpleNamespace:
+    """No file inside the repository needs adding. Git refuses one outside it, and Aider then applies nothing."""
+
+    def path_in_repo(path: str) -> bool:
+        return is_inside(coder, coder.abs_root_path(path)) or bool(coder.repo.path_in_repo(path))
+
+    def add(path: str) -> None:
+        raise OSError(f"{path} is outside the repository")
+
+    git = SimpleNamespace(git=SimpleNamespace(add=add))
+    return SimpleNamespace(path_in_repo=path_in_repo, git_ignored_file=coder.repo.git_ignored_file, repo=git)
 
 
 def do_nothing(*_: object, **__: object) -> None:
