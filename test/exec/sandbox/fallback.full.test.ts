@@ -4,33 +4,14 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { cachePath, packagePath } from "../../../src/base/package.js";
+import { cachePath } from "../../../src/base/package.js";
 import { openRun } from "../../../src/store/open.js";
 import { block, cartProject, RIGHT_BLOCKS } from "../../support/cart.js";
 import { MAIN } from "../../support/cli.js";
 import { folderWith } from "../../support/folders.js";
+import { NO_NAMESPACES, NO_SANDBOX } from "../../support/no-sandbox.js";
 import { storedText } from "../../support/run-folder.js";
 import { serve } from "../../support/serve.js";
-
-/** Starts a command whose processes alone cannot make a user namespace, as on Ubuntu 24.04 or in Docker. */
-const NO_NAMESPACES = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--disable-userns", "--die-with-parent"];
-
-/** Starts a command to whose processes alone the kernel seems to have no Landlock. */
-const NO_LANDLOCK = [
-  "python3",
-  "-B",
-  "-c",
-  `import ctypes, os, struct, sys
-sys.path.insert(0, ${JSON.stringify(packagePath("src/exec/sandbox/landlock"))})
-import file_rules, kernel
-from syscall_filter import *
-program = b"".join([*when(SYSCALL_NUMBER, file_rules.CREATE_RULESET, give(UNKNOWN_CALL)), *give(ALLOW)])
-buffer = ctypes.create_string_buffer(program)
-kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
-kernel.call("seccomp", system_calls()["seccomp"], SET_MODE_FILTER, 0, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)))
-os.execv(sys.argv[1], sys.argv[1:])`,
-];
-const NO_SANDBOX = [...NO_NAMESPACES, ...NO_LANDLOCK];
 
 function patchbenchWith([program = "", ...start]: string[], args: string[], cwd: string, env = {}) {
   const options = { cwd, env: { NO_COLOR: "1", ...env }, reject: false };
