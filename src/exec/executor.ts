@@ -1,12 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { dirname, join, posix } from "node:path";
 import { LRUCache } from "lru-cache";
-import PQueue from "p-queue";
 import { UserError } from "../base/errors.js";
 import type { Blobs } from "../schema/blobs.js";
 import type { Scenario } from "../schema/scenario.js";
 import { type Tree, treeId } from "../schema/tree.js";
+import { CommandQueue } from "./command-queue.js";
 import { type Execution, launch, placesInside, runLayout } from "./launch.js";
 import { ReusedFolder } from "./reused-folder.js";
 import { isWithin } from "./sandbox/programs.js";
@@ -63,7 +62,7 @@ const KILLED = 137;
 
 /** Runs commands on fresh copies of files. Every arm's code, and all extracted code, goes through here. */
 export class Executor {
-  readonly #queue = new PQueue({ concurrency: availableParallelism() });
+  readonly #queue = new CommandQueue();
   readonly #running = new Map<string, Promise<Execution>>();
   readonly #done = new LRUCache<string, Execution>({
     maxSize: 4 * 1024 * 1024,

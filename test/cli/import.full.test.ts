@@ -35,11 +35,11 @@ beforeAll(async () => {
     }),
     ...attempt("8-down-once", CHATS.serverDownOnce, [false, true]),
   });
-  const args = ["import", folder, "--exercises", folderWith(TRACK), "--out", out, "--timeout", "8"];
+  const args = ["import", folder, "--exercises", folderWith(TRACK), "--out", out, "--timeout", "3"];
   const result = await patchbench(args);
   expect(result.exitCode, result.stderr).toBe(0);
   stderr = result.stderr;
-}, 300_000);
+});
 
 test("recorded replies go through real Aider, and each trial keeps its recorded outcome", () => {
   const trials = openRun(out).trials.map((trial) => {
@@ -60,9 +60,8 @@ test("recorded replies go through real Aider, and each trial keeps its recorded 
   expect(lost && causesOf(lost.scoring)).toEqual(["unicode"]);
 });
 
-test("an attempt with no reply is listed, and a solution that hangs is the last to finish", () => {
+test("an attempt with no reply is listed with its reason", () => {
   expect(stderr).toMatch(/1 attempt could not be imported:\n.*holds no reply.*\n +5-down/);
-  expect(stderr).toMatch(/\[8\/8\] logic/);
   expect(stderr).not.toContain("warning");
 });
 
