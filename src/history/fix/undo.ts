@@ -8,7 +8,7 @@ import { cachePath } from "../../base/package.js";
 import { pathSchema } from "../../schema/tree.js";
 import { workingFiles } from "../repository/working-files.js";
 import { type CarriedChanges, carryChanges, type FileChange, reversed } from "../request/remaining-changes.js";
-import { missingFolders, removeEmptyFolders, writeChanges } from "./write-files.js";
+import { HalfWritten, missingFolders, removeEmptyFolders, writeChanges } from "./write-files.js";
 
 const recordSchema = z.object({
   changes: z.array(z.object({ path: pathSchema, before: z.string().optional(), after: z.string().optional() })),
@@ -37,7 +37,7 @@ export function writeUndoably(root: string, changes: readonly FileChange[]): voi
   try {
     writeChanges(root, changes);
   } catch (error) {
-    rmSync(file, { force: true });
+    if (!(error instanceof HalfWritten)) rmSync(file, { force: true });
     throw error;
   }
   for (const name of earlier.slice(0, 1 - MOST_RECORDS)) rmSync(join(recordFolder(root), name), { force: true });

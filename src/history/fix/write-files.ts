@@ -17,6 +17,9 @@ import { codeOf, messageOf, UserError } from "../../base/errors.js";
 import { workingFiles } from "../repository/working-files.js";
 import type { FileChange } from "../request/remaining-changes.js";
 
+/** A write failed, and so did putting the earlier ones back. */
+export class HalfWritten extends UserError {}
+
 /** A change whose new text waits in a file beside the one that it replaces. */
 interface Staged {
   change: FileChange;
@@ -32,18 +35,18 @@ interface Staged {
 export function writeChanges(root: string, changes: readonly FileChange[]): void {
   const newFolders = missingFolders(root, changes);
   const staged: Staged[] = [];
-  const done: FileChange[] = [];
+  const begun: FileChange[] = [];
   try {
     for (const change of changes) stage(root, change, staged);
     // Tests may have run for minutes since the files were read.
     for (const change of changes) requireUnchanged(root, change);
     for (const each of staged) {
+      begun.push(each.change);
       putInPlace(each);
-      done.push(each.change);
     }
   } catch (error) {
     for (const { temporary } of staged) rmSync(temporary, { force: true });
-    for (const change of done) restore(root, change);
+    restore(root, begun);
     removeEmptyFolders(root, newFolders);
     if (error instanceof UserError) throw error;
     throw new UserError(`The files could not be written, and none was changed: ${messageOf(error)}`);
@@ -123,7 +126,17 @@ function putInPlace({ change, file, stats, temporary }: Staged): void {
   }
 }
 
-function restore(root: string, { path, before }: FileChange): void {
-  if (before === undefined) rmSync(join(root, path), { force: true });
-  else writeFileSync(join(root, path), before);
+function restore(root: string, changes: readonly FileChange[]): void {
+  const files = workingFiles(root);
+  try {
+    for (const { path, before } of changes) {
+      if (files.read(path) === before) continue;
+      if (before === undefined) rmSync(join(root, path));
+      else writeFileSync(join(root, path), before);
+    }
+  } catch (error) {
+    throw new HalfWritten(
+      `Only some files were written, and they could not be put back: ${messageOf(error)}. When that is mended, run patchbench fix --undo.`,
+    );
+  }
 }
