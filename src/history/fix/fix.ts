@@ -39,8 +39,10 @@ export async function fixRequest(request: LostRequest, settings: FixSettings): P
   const readings = considered(planFix(request, root), settings.reading);
   const possible = readings.filter(({ conflicts }) => conflicts.length === 0);
   if (possible.length === 0) return { status: "conflict", readings };
-  if (possible.length === readings.length && possible.every(({ changes }) => changes.length === 0)) {
-    return { status: "nothing-to-do", readings };
+  // Read against the present files, a request that has been fixed since gets further readings, such as its reverse.
+  const deciding = request.start.kind === "working-tree" ? readings.slice(0, 1) : readings;
+  if (deciding.every(({ changes, conflicts }) => changes.length + conflicts.length === 0)) {
+    return { status: "nothing-to-do", readings: deciding };
   }
   // A reading that conflicts cannot be tested, and may still be the one that was meant.
   if (readings.length > 1 && (!openTester || possible.length < readings.length)) {
