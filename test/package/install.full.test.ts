@@ -55,9 +55,7 @@ beforeAll(async () => {
 test("npm start on a fresh clone runs the demonstration, and the README's commands work", async () => {
   const { stdout } = await inFolder(clone)`npm start`;
   const readme = readFileSync(join(clone, "README.md"), "utf8");
-  const shown = /```text\n([\s\S]*?)```/.exec(readme)?.[1].split("\n") ?? [];
-  expect(shown.length).toBeGreaterThan(8);
-  for (const line of shown) expect(stdout).toContain(line);
+  let printed = stdout;
   expect(stdout).toMatch(/For a real one:\n {2}npm start -- run -m ollama_chat\//);
 
   const server = await startModelServer(() => "I would rather not.");
@@ -72,9 +70,13 @@ test("npm start on a fresh clone runs the demonstration, and the README's comman
       extendEnv: false,
     });
     expect(result.stdout, command).not.toBe("");
+    printed += result.stdout;
   }
   await server.close();
-  expect(server.requests).toHaveLength(6);
+  expect(server.requests).toHaveLength(2);
+  const shown = [...readme.matchAll(/```text\n([\s\S]*?)```/g)].flatMap(([, text]) => text.split("\n"));
+  expect(shown.length).toBeGreaterThan(8);
+  for (const line of shown) expect(printed).toContain(line);
 });
 
 test("installed from a git URL, the command runs the bundled scenarios", async () => {

@@ -157,7 +157,7 @@ test("two runs share a Redis, workers take only their models, and a folder is wh
   const one = cartProject();
   const two = cartProject();
   const local = cartProject();
-  const args = [...RAW, "-m", "openai/b", "--samples", "12"];
+  const args = [...RAW, "-m", "openai/b", "--samples", "12", "--seed", "1"];
   const runs = [run(one, args), run(two, [...RAW, "-m", "openai/a,openai/b"])];
   await runs[0].says(
     /No worker takes openai\/b\. The run waits for one:\n +patchbench worker --queue redis:\S+ -m openai\/b/,
@@ -226,7 +226,7 @@ test("a trial that fails twice is an error, --max-cost and --max-time stop the w
   });
   worker({ ...env, ...NO_RETRIES });
   const cwd = cartProject({}, { "patchbench.yaml": "models:\n  openai/m: { prices: { input: 1000, output: 0 } }\n" });
-  const capped = await run(cwd, [...RAW, "--samples", "5", "--max-cost", "2.5"]).done;
+  const capped = await run(cwd, [...RAW, "--samples", "5", "--seed", "1", "--max-cost", "2.5"]).done;
   expect(capped.stderr).toMatch(/Stopped at --max-cost\.[\s\S]*--queue redis:\S+ --resume\n$/);
   expect([capped.exitCode, requests.length, verdictsIn(cwd).length]).toEqual([0, 3, 3]);
 

@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { folderFor } from "../../src/replay/folders.js";
 import type { Blobs } from "../../src/schema/blobs.js";
@@ -17,9 +18,10 @@ import {
   RIGHT_BLOCKS,
   SOLVED,
 } from "../support/cart.js";
-import { patchbench, patchbenchJson } from "../support/cli.js";
+import { MAIN, patchbench, patchbenchJson } from "../support/cli.js";
 import { folderWith } from "../support/folders.js";
 import { DUMMY_KEY, startModelServer } from "../support/model-server.js";
+import { NO_SANDBOX } from "../support/no-sandbox.js";
 import { storedText } from "../support/run-folder.js";
 import { serve } from "../support/serve.js";
 
@@ -153,20 +155,14 @@ test("rescore writes through no link in a run's folder or in its snapshots", asy
   expect([readdirSync(outside), storedText(outside)]).toEqual([["precious"], "mine"]);
 });
 
-test.each(["replay", "rescore"])(
-  "with no sandbox, %s runs someone else's run only under --sandbox off",
-  async (name) => {
-    const foreign = copyWith("run.json", (text) => text.replace(/"origin": ".*"/, '"origin": "elsewhere"'));
-    const bin = folderWith();
-    symlinkSync("/bin/false", join(bin, "bwrap"));
-    const options = { cwd, env: { PATH: `${bin}:${process.env.PATH}` } };
-    const args = [name, foreign, "--arm", "raw", ...(name === "replay" ? ["--all"] : [])];
-    const refused = await patchbench(args, options);
-    expect([refused.stderr, refused.exitCode]).toEqual([expect.stringContaining("made on another machine"), 2]);
-    const { trials } = await patchbenchJson([...args, "--sandbox", "off"], options);
-    expect(trials).toMatchObject([{ id: RAW, verdict: "pass" }]);
-  },
-);
+test.each(["replay", "rescore"])("with no sandbox, %s runs only under --sandbox off", async (name) => {
+  const args = [name, copyWith("run.json", (text) => text), "--arm", "raw", ...(name === "replay" ? ["--all"] : [])];
+  const [program, ...start] = [...NO_SANDBOX, process.execPath, MAIN, ...args];
+  const refused = await execa(program, start, { cwd, reject: false });
+  expect([refused.stderr, refused.exitCode]).toEqual([expect.stringContaining("No sandbox works here"), 2]);
+  const { stdout } = await execa(program, [...start, "--sandbox", "off", "--format", "json"], { cwd });
+  expect(JSON.parse(stdout).trials).toMatchObject([{ id: RAW, verdict: "pass" }]);
+});
 
 test("a scenario's setup runs again for its owner, and for anyone else only under --allow-setup", async () => {
   const project = cartProject({ "scenario.yaml": `${CART_FILES["scenario.yaml"]}setup: touch installed\n` });

@@ -29,7 +29,7 @@ import { folderWith } from "../support/folders.js";
 import { storedText } from "../support/run-folder.js";
 import { openTrialRunner, type Scripted } from "../support/trial-runner.js";
 
-const { bench, jobFor, play } = await openTrialRunner();
+const { runner, jobFor, play } = await openTrialRunner();
 const cart = await jobFor(cartProject());
 const HALF_LOST = block(missing(QUANTITY)) + block(LABEL);
 
@@ -39,7 +39,7 @@ async function recorded(job: Job, replies: Scripted[]): Promise<Trial> {
 }
 
 async function again(trial: Trial, swap?: Swap, job = trial.recording.job) {
-  return (await replayTrial(trial, job, bench, swap)).comparison;
+  return (await replayTrial(trial, job, runner, swap)).comparison;
 }
 
 function withArgs(job: Job, args: string[]): Job {
@@ -86,7 +86,9 @@ describe("a replay", () => {
   });
 
   test("continues a cut-off reply as far as the server did", async () => {
-    const job = await jobFor(cartProject(), "raw", { model: stockModel("anthropic/claude-scripted") });
+    const id = "anthropic/claude-scripted";
+    const model = { ...stockModel(id), resolved: { id, prefill: true } };
+    const job = await jobFor(cartProject(), "raw", { model });
     const start = { text: listing(SOLVED).slice(0, 40), finish: "length" as const };
     const continued = await recorded(job, [start, listing(SOLVED).slice(start.text.trimEnd().length)]);
     expect(await again(continued)).toMatchObject({ reproduced: true, verdict: "pass" });
@@ -110,7 +112,7 @@ describe("a replay", () => {
 test("a kept repository has a commit per round, and the lost edit on a branch", async () => {
   const trial = await recorded(cart, [`--amend $(touch owned)\0\n\n${HALF_LOST}`]);
   const folder = folderWith();
-  await keepRepository(folder, trial, bench.tools(cart.scenario.blob));
+  await keepRepository(folder, trial, runner.tools(cart.scenario.blob));
   const git = async (...args: string[]) => (await execa("git", args, { cwd: folder })).stdout;
   expect(await git("log", "--format=%s")).toBe("Round 2: none\nRound 1: partial\nStart");
   expect(await git("log", "-1", "--format=%b", "main~")).toMatch(/\$\(touch owned\).*did not conform/s);
@@ -123,7 +125,7 @@ describe("an export", async () => {
   const aider = await findAider();
   const exported = (trial: Trial, index: number): string => {
     const folder = folderWith();
-    exportRound(folder, trial, index, aider, bench.tools(trial.recording.job.scenario.blob));
+    exportRound(folder, trial, index, aider.version, runner.tools(trial.recording.job.scenario.blob));
     return folder;
   };
   const reproduce = (cwd: string) =>

@@ -140,7 +140,7 @@ describe("a finished run", () => {
     const cwd = cartProject({}, { "shop/suite.yaml": suite });
     const options = { cwd, env: server.env };
     await patchbenchJson(
-      [...RAW, "-m", "openai/a", "--samples", "2", "--temperature", "0.6", "--prompt", "spec"],
+      [...RAW, "-m", "openai/a", "--samples", "2", "--temperature", "0.6", "--seed", "1", "--prompt", "spec"],
       options,
     );
     return { ...server, cwd, options };
@@ -177,7 +177,7 @@ describe("a finished run", () => {
       /model openai\/a: temperature was 0\.6, and is now 0\.1/,
     );
     expect(await refusal("--resume", "--max-tokens", "5", "--seed", "9")).toMatch(
-      /max-tokens was 8192, and is now 5\n\s+seed was 1, and is now 9/,
+      /max-tokens was not set, and is now 5\n\s+seed was 1, and is now 9/,
     );
     writeFiles(cwd, { "shop/cart/spec.md": "Another spec.\n" });
     expect(await refusal("--resume")).toMatch(/scenario shop\/cart: prompts\.spec\.documents\.spec\.md has changed/);

@@ -13,19 +13,19 @@ import { textSource } from "../../src/trial/text-source.js";
 export type Scripted = string | (Partial<Reply> & { text: string }) | Error;
 
 const runners: TrialRunner[] = [];
-afterAll(() => Promise.all(runners.map((bench) => bench.close())));
+afterAll(() => Promise.all(runners.map((runner) => runner.close())));
 
 /** Real Aider in the real sandbox, kept loaded for the test file. */
 export async function openTrialRunner({ sandbox = "required" as SandboxMode, cold = false } = {}) {
   const blobs = memoryBlobs();
   const warnings: string[] = [];
-  const bench = new TrialRunner({
+  const runner = new TrialRunner({
     sandbox: await chooseSandbox(sandbox),
     blobs,
     cold,
     logger: { note: () => {}, warn: (text) => warnings.push(text) },
   });
-  runners.push(bench);
+  runners.push(runner);
 
   async function jobFor(folder: string, arm = "aider:diff", changes: Partial<Job> = {}): Promise<Job> {
     const scenario = await loadScenario(findScenarios([folder])[0], blobs);
@@ -45,7 +45,7 @@ export async function openTrialRunner({ sandbox = "required" as SandboxMode, col
   /** One trial on a scripted model that gives these replies, then says that it has nothing to add. */
   async function play(job: Job, replies: Scripted[]) {
     const prompts: string[] = [];
-    const recording = await bench.record(
+    const recording = await runner.record(
       job,
       textSource((_moment, chat) => {
         const reply = replies[prompts.length] ?? "I have nothing to add.";
@@ -54,12 +54,12 @@ export async function openTrialRunner({ sandbox = "required" as SandboxMode, col
         return reply;
       }),
     );
-    const scoring = await bench.score(recording);
+    const scoring = await runner.score(recording);
     const final = Object.fromEntries(
       Object.entries(recording.final).map(([path, entry]) => [path, entry && blobs.get(entry.blob).toString()]),
     );
     return { ...scoring, recording, prompts, final, effects: scoring.rounds.map(({ effect }) => effect) };
   }
 
-  return { bench, runner: bench, blobs, warnings, jobFor, play };
+  return { runner, blobs, warnings, jobFor, play };
 }
