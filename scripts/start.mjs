@@ -17,7 +17,7 @@ if (process.argv.length === 2) {
   process.argv.push("run", ...DEMONSTRATION, "-m", "scripted/sloppy", "--arm", "aider:diff,raw", "--samples", "2");
   process.once("beforeExit", () => {
     console.log(
-      "\nThat model was scripted. For a real one:\n  npm start -- run -m ollama_chat/qwen2.5-coder:32b --arm aider:diff,raw --samples 3",
+      "\nThat model was scripted. For a real one:\n  npm start -- run -m ollama_chat/qwen2.5-coder:32b --arm aider:diff,raw",
     );
   });
 }
