@@ -1,7 +1,7 @@
 import { changesNothing } from "../edit/delivery.js";
 import { linesOf, sameLines } from "../edit/lines.js";
 import { mergeText } from "../edit/merge.js";
-import { opensBlock } from "../edit/parse/markers.js";
+import { markerOn } from "../edit/parse/markers.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { ReadBlock, TextFiles } from "../edit/types.js";
 import type { Cause } from "../schema/vocabulary.js";
@@ -63,7 +63,10 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     const all = [...analysis.blocks.keys()];
     const standing = all.filter((at) => isStillMeant(round, at, later));
     const lost = analysis.blocks.filter((_, at) => standing.includes(at) && !delivery.landed[at]);
-    const unreadable = lost.some(({ extracted }) => !extracted) || (standing.length > 0 && quotesMarkers(round));
+    // Beside edits that can be read, one for a path outside the repository has no bearing on the tests.
+    const isBeside = ({ causes }: ReadBlock): boolean =>
+      causes.includes("protected-path") && analysis.blocks.some(({ extracted }) => extracted);
+    const unreadable = lost.some((block) => !block.extracted && !isBeside(block));
     const isStale = analysis.blocks.some(({ causes }) => causes.includes("stale"));
     const assumed =
       after && (unreadable || !analysis.blocks.every(fitsItsFiles))
@@ -75,7 +78,7 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
             unreadable,
           )
         : undefined;
-    if (unreadable && !assumed) sequence.unreadable ??= index + 1;
+    if ((unreadable && !assumed) || (standing.length > 0 && quotesMarkers(round))) sequence.unreadable ??= index + 1;
     sequence.lostBlankLines ||= lost.some(changesOnlyBlankLines);
 
     const add = (sum: TextFiles, blocks: number[]): TextFiles =>
@@ -161,7 +164,10 @@ function changesOnlyBlankLines(block: ReadBlock): boolean {
 /** Where Aider has written markers into a file, a reply that quotes them has no one reading, and Aider's may be right. */
 function quotesMarkers({ context: { files, editable, earlier = [] }, delivery }: JudgedRound): boolean {
   const [start] = earlier;
-  const hasMarker = (all: TextFiles, path: string): boolean => linesOf(textIn(all, path) ?? "").some(opensBlock);
+  const hasMarker = (all: TextFiles, path: string): boolean =>
+    linesOf(textIn(all, path) ?? "")
+      .map(markerOn)
+      .some((marker) => marker?.weak === false && marker.role !== "divider");
   return (
     delivery.effect === "misapplied" &&
     editable.some((path) => start && hasMarker(files, path) && !hasMarker(start, path))

@@ -22,6 +22,10 @@ export function definitionsOf(lines: string[]): Definition[] {
     const name = (FUNCTION.exec(line) ?? METHOD.exec(line))?.[1];
     if (!name) continue;
     let from = head;
+    // The lines inside a block comment need not start with a star.
+    if (lines[head - 1]?.trimEnd().endsWith("*/"))
+      from = lines.findLastIndex((each, at) => at < head && /^\s*\/\*/.test(each));
+    if (from < 0) from = head;
     while (PREAMBLE.test(lines[from - 1] ?? "")) from -= 1;
     const to = endOf(head, lines);
     found.push({ name, from, head, to, lines: lines.slice(from, to) });

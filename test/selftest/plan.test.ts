@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EDIT_FORMATS } from "../../src/schema/vocabulary.js";
+import { BASE_FORMATS } from "../../src/schema/vocabulary.js";
 import { FAULTS, injectionsOf } from "../../src/scripted/faults.js";
 import { writeDraft } from "../../src/scripted/write.js";
 import { FOLLOW_UPS } from "../../src/selftest/follow-ups.js";
@@ -21,7 +21,7 @@ test("sixty trials meet every fault", () => {
 });
 
 test("three hundred meet every format and follow-up, stacked faults, and nearly every wording", () => {
-  expect(new Set(plan.map(({ format }) => format))).toEqual(new Set(EDIT_FORMATS));
+  expect(new Set(plan.map(({ format }) => format))).toEqual(new Set(Object.values(BASE_FORMATS)));
   expect(new Set(plan.map(({ followUp }) => followUp))).toEqual(new Set(Object.keys(FOLLOW_UPS)));
   expect(plan.filter(({ injections }) => injections.length > 1).length).toBeGreaterThan(60);
   const met = new Set(

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import type { TextFiles } from "../../src/edit/types.js";
+import { testReadings } from "../../src/score/readings.js";
+import { type JudgedRound, judgeRound } from "../../src/score/round.js";
+import { sumReplies } from "../../src/score/sequence.js";
+import { block, contextOf, FIXED_STATS, NEW_LOOP, OLD_LOOP, STATS, swap } from "../edit/support.js";
+
+/** Each round is a reply, and the files that then changed on disk. */
+async function sumOf(...played: [string, TextFiles][]) {
+  const rounds: JudgedRound[] = [];
+  let files = { "a.py": STATS };
+  for (const [reply, after] of played) {
+    rounds.push(
+      await judgeRound(contextOf(files, reply, { earlier: rounds.map(({ context }) => context.files) }), after),
+    );
+    files = { ...files, ...after };
+  }
+  return sumReplies(rounds);
+}
+
+const loop = block("a.py", OLD_LOOP, NEW_LOOP);
+
+test("a lost block that the retry does not repeat stays in the sum", async () => {
+  const header = block("a.py", "def total(xs):\n", "def total(xs=()):\n");
+  expect(await sumOf([header + loop, {}], [loop, { "a.py": FIXED_STATS }])).toEqual({
+    readings: [{ "a.py": swap(FIXED_STATS, "(xs):", "(xs=()):") }],
+  });
+});
+
+test("an edit outside the repository leaves the others readable", async () => {
+  expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
+    readings: [{ "a.py": FIXED_STATS }],
+  });
+});
+
+test("a retry on a file into which Aider wrote a marker cannot be told, if Aider read it otherwise", async () => {
+  const wrecked = `${FIXED_STATS}<<<<<<< REPLACE\n`;
+  const retry = block("a.py", "    return result\n", "    return -result\n");
+  expect((await sumOf([loop, { "a.py": wrecked }], [retry, { "a.py": FIXED_STATS }])).unreadable).toBe(2);
+});
+
+test("readings have a result only where they agree", async () => {
+  const resultOf = async (...texts: string[]) => {
+    const { result } = await testReadings(
+      texts.map((text) => ({ a: text })),
+      async ({ a }) => a === "right",
+    );
+    return result;
+  };
+  expect([await resultOf(), await resultOf("right"), await resultOf("x", "y"), await resultOf("x", "right")]).toEqual([
+    "none",
+    "pass",
+    "fail",
+    "disagree",
+  ]);
+});
