@@ -2,6 +2,7 @@ import { UserError } from "../base/errors.js";
 import { count } from "../base/plain-text.js";
 import type { Comparison, NamedContrast } from "./compare.js";
 import type { Group } from "./groups.js";
+import { isLessBetter } from "./metrics.js";
 import type { Rate } from "./rate.js";
 import type { Report } from "./report.js";
 import { ALPHA, fewestDiffering, holm, smallestP, TIE } from "./statistics/significance.js";
@@ -27,6 +28,10 @@ export function gateFailures({ run, groups }: Report, gates: Gates): string[] {
 
 /** Why `--fail-on-regression` fails, a sentence each. Throws where it passes only because it never could fail. */
 export function regressions(comparison: Comparison): string[] {
+  const inverted = comparison.contrasts.find(({ metric }) => isLessBetter(metric));
+  if (inverted) {
+    throw new UserError(`--fail-on-regression fails where a figure falls, and less of ${inverted.metric} is better.`);
+  }
   const failures = [...comparison.unfinished.map(unfinished), ...comparison.contrasts.flatMap(regressionOf)];
   if (failures.length === 0) refuseTooFewScenarios(comparison.contrasts);
   return failures;

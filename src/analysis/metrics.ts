@@ -58,6 +58,12 @@ export function scoreMetric(name: string): Metric {
   };
 }
 
+const LESS_IS_BETTER = ["wrong-expectations", "copied-from-code", "obeyed-comment", "working behaviour broken"];
+
+export function isLessBetter(metric: string): boolean {
+  return LESS_IS_BETTER.some((score) => metric === scoreMetric(score).name);
+}
+
 const DESCRIBED = " (described)";
 
 /** Such a score tells what a prompt produced. A prompt can win it by construction, so it is never compared. */

@@ -133,6 +133,9 @@ describe("between runs", () => {
     compareRuns([old, syntheticRun({ name: "new", scenarios: 8, result: () => "logic", ...plan })]);
 
   test("a conclusive loss is a regression, and a gain is none", () => {
+    const [contrast] = against({}).contrasts;
+    const inverted = { ...against({}), contrasts: [{ ...contrast, metric: "score:wrong-expectations" }] };
+    expect(() => regressions(inverted)).toThrow("less of score:wrong-expectations is better");
     expect(regressions(against({}))).toEqual([
       "new is conclusively lower than old on pass (openai/m, aider:diff, spec).",
     ]);
