@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { capitalized } from "../src/base/plain-text.js";
 import { EXIT_CODES } from "../src/cli/print.js";
 import { buildProgram } from "../src/cli/program.js";
 
@@ -22,7 +23,7 @@ function describe(command: Command, name: string): string[] {
     ...help.visibleArguments(command).map((each) => [code(each.name()), help.argumentDescription(each)]),
     ...command.options.filter(({ hidden }) => !hidden).map((each) => [code(each.flags), help.optionDescription(each)]),
   ];
-  const summary = command.description().replace(/^./, (letter) => letter.toUpperCase());
+  const summary = capitalized(command.description());
   const parts = [`## ${name}`, `${code(help.commandUsage(command))}\n\n${summary}.`];
   return rows.length > 0 ? [...parts, table(["Argument or flag", "Meaning"], rows)] : parts;
 }

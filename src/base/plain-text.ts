@@ -28,3 +28,7 @@ export function shellWord(word: string): string {
 export function plainWords(text: string): string {
   return text.toLowerCase().replace(/[`*_]/g, "").replace(/\s+/g, " ").trim();
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

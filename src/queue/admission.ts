@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.js";
 import { packageVersion } from "../base/package.js";
+import { capitalized } from "../base/plain-text.js";
 import type { TrialRunner } from "../runner/trial-runner.js";
 import { announcementSchema, headingSchema, type RunAnnouncement, readMessage } from "./messages.js";
 
@@ -27,9 +28,10 @@ async function findObstacle(run: RunAnnouncement, { toolbox, executor }: TrialRu
   if (run.needsSandbox && !executor.sandbox.confines) {
     return "The run has --sandbox required, and on the worker it is off.";
   }
-  const { aider } = await toolbox.versions(run.arms);
-  if (run.tools.aider !== undefined && run.tools.aider !== aider) {
-    return `The run has Aider ${run.tools.aider}, and the worker has ${aider}. Give both the same with --aider.`;
+  for (const [tool, version] of Object.entries(await toolbox.versions(run.arms))) {
+    const wanted = run.tools[tool] ?? version;
+    if (wanted === version) continue;
+    return `The run has ${capitalized(tool)} ${wanted}, and the worker has ${version}. Give both the same with --${tool}.`;
   }
   return undefined;
 }

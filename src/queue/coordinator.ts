@@ -129,11 +129,8 @@ export class Coordinator {
 
   #keep({ recording, scoring }: Trial): void {
     const { writer, log } = this.options;
-    const { versions, sandboxed: soFar } = this.#manifest;
-    const aider = versions.aider ?? recording.aiderVersion;
-    const sandboxed = soFar && recording.sandboxed;
-    if (aider !== versions.aider || sandboxed !== soFar) {
-      this.#manifest = { ...this.#manifest, versions: { ...versions, aider }, sandboxed };
+    if (this.#manifest.sandboxed && !recording.sandboxed) {
+      this.#manifest = { ...this.#manifest, sandboxed: false };
       writer.writeManifest(this.#manifest);
     }
     log.addRecording(recording);

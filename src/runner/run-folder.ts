@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { codeOf, messageOf, UserError } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import { packageVersion } from "../base/package.js";
+import { capitalized } from "../base/plain-text.js";
 import { unusedFolder } from "../plan/run-folder.js";
 import type { RunPlan } from "../plan/run-plan.js";
 import { htmlReport } from "../render/html/page.js";
@@ -80,10 +81,13 @@ export async function finishRun(writer: RunWriter, logger: Logger): Promise<Run>
 }
 
 function refuseOtherVersions({ versions }: Manifest, tools: ToolVersions): void {
-  if (versions.aider === undefined || tools.aider === undefined || versions.aider === tools.aider) return;
-  throw new UserError(
-    `The run was made with Aider ${versions.aider}, and this is Aider ${tools.aider}. Give that one with --aider, or start a new run.`,
-  );
+  for (const [tool, version] of Object.entries(tools)) {
+    const earlier = versions[tool] ?? version;
+    if (earlier === version) continue;
+    throw new UserError(
+      `The run was made with ${capitalized(tool)} ${earlier}, and this is ${capitalized(tool)} ${version}. Give that one with --${tool}, or start a new run.`,
+    );
+  }
 }
 
 function manifestOf(plan: StorablePlan, machines: Machines): Manifest {

@@ -14,7 +14,8 @@ export const JSON_VERSION = 1;
 export const manifestSchema = z.object({
   formatVersion: z.literal([1, FORMAT_VERSION]),
   createdAt: z.string(),
-  versions: z.object({ patchbench: z.string(), node: z.string(), aider: z.string().optional() }),
+  /** Any further key is the name of a tool under test. */
+  versions: z.object({ patchbench: z.string(), node: z.string() }).catchall(z.string().optional()),
   platform: z.string(),
   /** A random id of the installation that made the run. It tells a user's own runs from other people's. */
   origin: z.string(),

@@ -1,5 +1,6 @@
 import { distinct, groupBy, lookUp, shortList } from "../../analysis/grouping.js";
 import type { Report } from "../../analysis/report.js";
+import { capitalized } from "../../base/plain-text.js";
 import { EFFECTS, wordsOf } from "../../schema/vocabulary.js";
 import { aside, countCell, figuresAfter, type Part, section } from "../parts.js";
 import { selection } from "../selections.js";
@@ -30,7 +31,7 @@ export function lists(report: Report, most: number): Part[] {
         .map(({ scenario, name, count }) => [String(count), `${scenario}: ${name.slice(0, 200)}`]);
       return items.length > most ? [...shown, ["", more(items.length - most)]] : shown;
     });
-    const title = list.charAt(0).toUpperCase() + list.slice(1).replaceAll("-", " ");
+    const title = capitalized(list.replaceAll("-", " "));
     return section(title, { header: ["", "trials", ""], rows, align: "lr" });
   });
 }
