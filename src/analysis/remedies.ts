@@ -16,13 +16,13 @@ export interface RemedyContext {
 }
 
 export function remedyFor(cause: string, context: RemedyContext = {}): Remedy {
-  const measure = Object.hasOwn(MEASURES, cause) ? MEASURES[cause as RoundCause] : otherFormat;
-  return measure(context);
+  const makeRemedy = Object.hasOwn(REMEDIES, cause) ? REMEDIES[cause as RoundCause] : otherFormat;
+  return makeRemedy(context);
 }
 
-type Measure = (context: RemedyContext) => Remedy;
+type RemedyMaker = (context: RemedyContext) => Remedy;
 
-const MEASURES: Readonly<Record<RoundCause, Measure>> = {
+const REMEDIES: Readonly<Record<RoundCause, RemedyMaker>> = {
   "already-applied": convention("After a failed edit, send again only the blocks that failed."),
   stale: convention("Copy SEARCH text from the latest version of the file, not from an earlier message."),
   overlap: convention("Change each part of a file in one block only."),
@@ -76,7 +76,7 @@ function otherFormat(context: RemedyContext): Remedy {
   return { advice, command: runCommand(context, ["--arm", `${armOf(context.format)},${armOf(other)}`]) };
 }
 
-function convention(line: string): Measure {
+function convention(line: string): RemedyMaker {
   return (context) => ({
     advice: `Add to CONVENTIONS.md: "${line}"`,
     command: runCommand(context, ["--arm", armOf(context.format), "--read", "CONVENTIONS.md"]),

@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.js";
 import type { Executor, Workspace } from "../exec/executor.js";
 import { runTests, type TestRun } from "../exec/runners/run-tests.js";
+import { TEST_RUNNERS } from "../exec/runners/runners.js";
 import { errorLines } from "../exec/setup/error-lines.js";
 import { SETUP_TIMEOUT } from "../scenario/load.js";
 import { applyChanges, type Tree } from "../schema/tree.js";
@@ -94,7 +95,7 @@ function noResults(command: string, run: TestRun): NoTestResults {
   const lines = [
     `The test command reports no test by name: ${command}`,
     errorLines(run.output),
-    "Use pytest, unittest, node:test, Jest, Vitest, Mocha, go test or cargo test, or a runner that prints TAP or writes JUnit XML.",
+    `Use ${TEST_RUNNERS.map(({ name }) => name).join(", ")}, or a runner that prints TAP or writes JUnit XML.`,
     "To judge by the exit code alone, which code that exits early can pass, add --report exit-code.",
   ];
   return new NoTestResults(lines.filter(Boolean).join("\n"));

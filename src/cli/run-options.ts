@@ -15,7 +15,7 @@ export function addRunOptions(command: Command): Command {
     )
     .option(
       "--arm <arms>",
-      `${STOCK_ARMS.join(", ")}, aider:FORMAT+repair, or a name in patchbench.yaml (default: aider:diff,raw)`,
+      `${STOCK_ARMS.join(", ")}, aider:FORMAT+repair, or a name in patchbench.yaml (default: aider:diff, raw and every named arm)`,
       list,
     )
     .option("--prompt <names>", "only these of the scenarios' prompts", list)

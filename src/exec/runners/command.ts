@@ -21,11 +21,6 @@ const LINTER = /(?<![\w-])(eslint|prettier|standard|xo|biome|oxlint|tsd|ruff|fla
 const COVERAGE_WRAPPER = /^(nyc|c8)$/;
 const DEEPEST_SCRIPT = 5;
 
-/** The test runner that a command starts, also behind a script of package.json. */
-export function runnerOf(command: string, project: Project): TestRunner | undefined {
-  return stepsOf(command, project).map(runnerIn).find(Boolean);
-}
-
 /**
  * A command that runs only these test files, whose paths are from the repository's root. Steps that prepare the
  * tests stay, and linters go. `undefined` where the command cannot be narrowed.

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { narrowCommand, runnerOf } from "../../../src/exec/runners/command.js";
+import { narrowCommand } from "../../../src/exec/runners/command.js";
 import { memoryBlobs } from "../../../src/schema/blobs.js";
 import { withText } from "../../../src/schema/tree.js";
 
@@ -17,22 +17,6 @@ const texts = {
   "package.json": `\ufeff${JSON.stringify({ scripts })}`,
 };
 const project = { files: withText({}, texts, blobs), blobs };
-
-it.each([
-  ["uv run pytest -q", "pytest"],
-  ["python3 -m unittest discover", "unittest"],
-  ["node --experimental-vm-modules node_modules/jest/bin/jest.js", "Jest"],
-  ["pnpm exec vitest run", "Vitest"],
-  ["npm t", "Mocha"],
-  ["yarn unit", "Mocha"],
-  ["node --import tsx --test", "node:test"],
-  ["go vet ./... && go test ./...", "go test"],
-  ["cargo +nightly test", "cargo test"],
-  ["cat jest.config.js pytest.ini", undefined],
-  ["npm run loop", undefined],
-])("recognises the runner of `%s`", (command, name) => {
-  expect(runnerOf(command, project)?.name).toBe(name);
-});
 
 it.each([
   ["npm test", "test/a.test.js", "node build.js && mocha --require test/setup.js test/a.test.js"],
