@@ -6,7 +6,7 @@ import type { Tally } from "../schema/outcome.js";
 import type { Rescue } from "../schema/scoring.js";
 import type { Verdict } from "../schema/vocabulary.js";
 import type { Ruling } from "./kinds/scorer.js";
-import { type OtherWay, otherWaysToRead } from "./readings.js";
+import { type AlternativeReading, alternativeReadings } from "./readings.js";
 import { isRefused, type JudgedRound } from "./round.js";
 import { type Sequence, sequenceOf } from "./sequence.js";
 
@@ -23,7 +23,7 @@ export interface TestResult {
 export interface TrialFacts {
   /** Code in a round that only plans is no attempt at the task. */
   rounds: readonly (JudgedRound & { planning?: boolean })[];
-  /** What is on disk at the end. With no tool between the replies and the files, it is what the replies mean. */
+  /** The final files. Left out for `raw`, whose final files are the extracted code. */
   final?: TextFiles;
   test(files: TextFiles): Promise<TestResult>;
   /** Why the model could not finish, if it could not. */
@@ -49,7 +49,7 @@ export interface Judgement {
  * is doubt about where code goes: the tests settle that, as no reading passes them by chance.
  */
 export async function judge(facts: TrialFacts): Promise<Judgement> {
-  const others = otherWaysToRead(facts.rounds);
+  const others = alternativeReadings(facts.rounds);
   const first = await judgeReading(
     facts,
     others.filter(({ settledByTests }) => settledByTests),
@@ -65,7 +65,7 @@ export async function judge(facts: TrialFacts): Promise<Judgement> {
 }
 
 /** The first verdict that holds, for one reading of each reply. */
-async function judgeReading(facts: TrialFacts, otherPlaces: readonly OtherWay[]): Promise<Judgement> {
+async function judgeReading(facts: TrialFacts, otherPlaces: readonly AlternativeReading[]): Promise<Judgement> {
   const { rounds, test, truncation } = facts;
   const sequence = await sequenceOf(rounds);
   const final = facts.final ?? sequence.files;
@@ -117,7 +117,7 @@ async function findRescue(
   facts: TrialFacts,
   final: TextFiles,
   sequence: Sequence,
-  otherPlaces: readonly OtherWay[],
+  otherPlaces: readonly AlternativeReading[],
 ): Promise<Candidate | undefined> {
   const { rounds, test, candidates = [] } = facts;
   const start = rounds[0]?.context.files ?? {};

@@ -20,14 +20,14 @@ export async function testReadings(
 }
 
 /** The rounds of a trial, with one reply taken in another of its readings. */
-export interface OtherWay {
+export interface AlternativeReading {
   rounds: JudgedRound[];
   /** That reply's round, counted from 1. */
   round: number;
   settledByTests: boolean;
 }
 
-export function otherWaysToRead(rounds: readonly JudgedRound[]): OtherWay[] {
+export function alternativeReadings(rounds: readonly JudgedRound[]): AlternativeReading[] {
   return rounds.flatMap(({ context, analysis, after }, at) =>
     analysis.others.map((other) => ({
       rounds: rounds.with(at, judgeAnalysis(context, other.analysis, after)),

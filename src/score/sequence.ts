@@ -5,7 +5,7 @@ import { markerOn } from "../edit/parse/markers.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { ReadBlock, TextFiles } from "../edit/types.js";
 import type { Cause } from "../schema/vocabulary.js";
-import { otherWaysToRead } from "./readings.js";
+import { alternativeReadings } from "./readings.js";
 import { analyze, isRefused, type JudgedRound } from "./round.js";
 import { type SentBlock, supersedes } from "./superseded.js";
 
@@ -39,7 +39,7 @@ export async function sumReplies(
 ): Promise<{ readings: TextFiles[]; unreadable?: number }> {
   const { files, unreadable } = await sequenceOf(rounds);
   const readings = new Map([[JSON.stringify(files), files]]);
-  for (const other of otherWaysToRead(rounds)) {
+  for (const other of alternativeReadings(rounds)) {
     const sum = (await sequenceOf(other.rounds)).files;
     readings.set(JSON.stringify(sum), sum);
   }

@@ -421,3 +421,11 @@ test("a bracket that is already there is not added again where SEARCH fits but f
   const reply = block("a.js", lines("\t\t\t}", "\t}", "\treturn 1;"), inner + lines("\t}", "\treturn 1;"));
   expect(await read({ "a.js": file }, reply)).toMatchObject({ causes: ["already-applied"], extracted: {} });
 });
+
+test("new lines after part of a line keep their own indentation", async () => {
+  const file = lines("def f(a):", "    if a:", "        return render(a)");
+  const added = lines("    if b:", "        go()");
+  expect((await read({ "a.py": file }, block("a.py", "render(a)\n", `render(a)\n${added}`))).extracted).toEqual({
+    "a.py": file + added,
+  });
+});

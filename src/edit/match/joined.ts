@@ -133,7 +133,10 @@ function widen(rewrite: Rewrite, before: string, after: string): Rewrite {
   if (!isBlank(before)) {
     const line = replace[firstAt] ?? "";
     const later = [...search.slice(1), ...replace.slice(firstAt + 1)].filter((text) => !isBlank(text));
-    const indent = later.every((text) => text.startsWith(indentOf(before))) ? indentOf(before) : indentOf(top);
+    // Lines that are indented below one that opens nothing have the file's own indentation.
+    const stepsIn = search.length === 1 && indentOf(later[0] ?? "") !== "" && !/[:{([,]\s*$/.test(line);
+    const indent =
+      stepsIn || later.every((text) => text.startsWith(indentOf(before))) ? indentOf(before) : indentOf(top);
     const restated = keyOf(line).startsWith(keyOf(before)) && !keyOf(top).startsWith(keyOf(before));
     search[0] = indent + before.trimStart() + search[0]?.trimStart();
     replace[firstAt] = indent + (restated ? "" : before.trimStart()) + line.trimStart();

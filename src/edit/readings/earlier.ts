@@ -91,7 +91,7 @@ export function findAlreadyMade(
   // Where SEARCH still matches exactly, REPLACE may stand around it by chance, unless it once did not.
   if (rank === RANKS.exact && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0))
     return undefined;
-  // What is left after a deletion was there before it too, unless it closes the gap.
+  // REPLACE proves a deletion only if it joins the lines on both sides of the deleted text.
   const onlyDeletes = !grows && after.every((key) => before.includes(key));
   if (onlyDeletes && (before[0] !== after[0] || before.at(-1) !== after.at(-1) || after.length < 2)) return undefined;
   const isRelated = contains || after.length >= 3 || after.some((key) => before.includes(key));

@@ -18,7 +18,7 @@ import { currentOf, type Effect, type Outcome, textIn, type Workspace } from "./
 /** What a block does to one file, by the version of its text that fits that file best. */
 interface Attempt extends Effect, Rewrite {
   path: string;
-  /** That of the matcher which found it; past them all if none did. */
+  /** The rank of the matcher that found it, or one beyond the last if none did. */
   rank: number;
 }
 
