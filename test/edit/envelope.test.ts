@@ -213,3 +213,16 @@ test.each([
   const found = await read({ "a.py": "x = 1\n" }, reply, { format });
   expect([found.causes, found.extracted?.["a.py"]]).toEqual([causes, expect.stringContaining("x = 2")]);
 });
+
+test("a file with an underline, restated after an empty SEARCH, is the whole file", async () => {
+  const text = lines("const a = 1;", "/*", "Notes", "=======", "One.", "Two.", "*/", "const b = 2;");
+  const changed = swap(text, "a = 1", "a = 3");
+  expect((await read({ "a.js": text }, block("a.js", "", changed))).extracted).toEqual({ "a.js": changed });
+});
+
+test("a document that a sentence names keeps the listings inside it", async () => {
+  const guide = `# Guide\n\nStart here.\n\n${fenced("server.js", "listen();\n", "js")}\nThat is all.\n`;
+  const changed = swap(guide, "Start here", "Start now");
+  const reply = `Now change \`a.md\` as follows:\n\`\`\`\`markdown\n${changed}\`\`\`\`\n`;
+  expect((await read({ "a.md": guide }, reply, { format: "raw" })).extracted).toEqual({ "a.md": changed });
+});

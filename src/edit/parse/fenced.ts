@@ -5,7 +5,7 @@ import { endOfCode } from "./bare-code.js";
 import { type Edit, type FileName, type Parsed, plainEdit, type Scan } from "./edit.js";
 import { endOfFence, type Fence, fenceOn } from "./fences.js";
 import { isDiff, readHunks } from "./hunks.js";
-import { nameInInfo, nameOnLine } from "./names.js";
+import { nameInInfo, nameOnLine, pathsIn } from "./names.js";
 import { readBlock, startsBlock } from "./search-replace.js";
 
 const DOCUMENT = /^(?:.*\.)?(?:md|markdown|mdx|rst|txt)$/i;
@@ -33,7 +33,9 @@ export function parseFenced(scan: Scan, at: number): Parsed | undefined {
   const { content, closed, next } = endOfFence(lines, at, fence, document, isName);
   const inner = document && name ? [] : markers.slice(at + 1, next);
   const roles = new Set(inner.map((marker) => (marker?.weak ? undefined : marker?.role)));
-  const wrapped = wrappedEdits(scan, content, fence, name);
+  const followsDocumentName =
+    document && pathsIn(lines.slice(Math.max(0, at - 2), at).join("\n")).some((path) => DOCUMENT.test(path));
+  const wrapped = followsDocumentName ? [] : wrappedEdits(scan, content, fence, name);
   if (wrapped.length > 0) return { edits: wrapped, next, prose };
   if (roles.has("open")) return wrapsBlocks;
   if (roles.has("close") && roles.has("divider")) {

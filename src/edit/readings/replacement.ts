@@ -108,7 +108,9 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
     const match = literal || effect.match === "empty" ? effect.match : "none";
     const faults = edit.kind === "hunk" ? [] : dividerFaults(edit, version);
     attempts.push({ ...effect, ...version, path, rank, match, evidence: [...faults, ...evidence, ...effect.evidence] });
-    if (rank < NOT_FOUND) return attempts.at(-1) as Attempt;
+    // Any text after an underline may be in the file, so finding REPLACE there shows no divider to be the right one.
+    const provesNothing = version.search.includes(DIVIDER) && rank > RANKS.elided && effect.results[0]?.lines === file;
+    if (rank < NOT_FOUND && !provesNothing) return attempts.at(-1) as Attempt;
   }
   const undivided: Effect = {
     match: "none",
