@@ -16,12 +16,20 @@ import { unknownNameProblems } from "./unknown-names.js";
 /** What `run` checks before any model is called: the reference passes, the start fails, and some check ran. */
 export function validateBasics(tools: ScoringTools): Promise<string[]> {
   return asProblems(async () => {
-    const { files, reference } = tools.scenario;
-    const failed = failures(await checksOf(applyChanges(files, reference), tools));
-    if (failed) return [`the reference fails ${failed}`];
-    if (!failures(await checksOf(files, tools)))
+    const problems = await validateReference(tools);
+    if (problems.length > 0) return problems;
+    if (!failures(await checksOf(tools.scenario.files, tools)))
       return ["the starting code already passes every check. Add a test that needs the change."];
     return unreadableFiles(tools);
+  });
+}
+
+/** Whether the tests work on this machine at all. */
+export function validateReference(tools: ScoringTools): Promise<string[]> {
+  return asProblems(async () => {
+    const { files, reference } = tools.scenario;
+    const failed = failures(await checksOf(applyChanges(files, reference), tools));
+    return failed ? [`the reference fails ${failed}`] : [];
   });
 }
 

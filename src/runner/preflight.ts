@@ -62,6 +62,7 @@ export async function findInvalidScenarios(
   scenarios: Manifest["scenarios"],
   runner: TrialRunner,
   logger: Logger,
+  validate = validateBasics,
 ): Promise<Manifest["skipped"]> {
   const programs = new Set<string>();
   for (const { blob, prompts } of scenarios) {
@@ -73,7 +74,7 @@ export async function findInvalidScenarios(
   const checked = await new PQueue({ concurrency: 4 }).addAll(
     scenarios.map((scenario) => async () => ({
       scenario: scenarioId(scenario),
-      problems: await validateBasics(runner.tools(scenario.blob)),
+      problems: await validate(runner.tools(scenario.blob)),
     })),
   );
   return checked.filter(({ problems }) => problems.length > 0);

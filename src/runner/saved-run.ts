@@ -1,3 +1,4 @@
+import { validateBasics, validateReference } from "../author/validate.js";
 import { UserError } from "../base/errors.js";
 import type { Logger } from "../base/logger.js";
 import { chooseSandbox, type SandboxMode } from "../exec/sandbox/sandbox.js";
@@ -38,7 +39,9 @@ export async function runnerForSavedRun(
   const allowSetup = request.allowSetup === true || isOwnRun(manifest);
   if (!allowSetup) refuseSetups(scenarios, blobs);
   const runner = new TrialRunner({ sandbox, blobs, logger, allowSetup, aider: request.aider, cold: request.cold });
-  const [invalid] = await findInvalidScenarios(scenarios, runner, logger);
+  // Aider's benchmark has refactoring exercises, whose starting code passes.
+  const validate = manifest.imported ? validateReference : validateBasics;
+  const [invalid] = await findInvalidScenarios(scenarios, runner, logger, validate);
   if (invalid) throw new UserError(`${invalid.scenario} cannot judge trials here: ${invalid.problems.join(" ")}`);
   return runner;
 }
