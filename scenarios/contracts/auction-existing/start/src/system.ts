@@ -48,7 +48,7 @@ export function createAuctionHouse(clock: Clock): AuctionHouse {
     },
     bid(id, bidder, amount) {
       const auction = inState(id, "open");
-      const { seller, startingPrice, increment } = auction.terms;
+      const { startingPrice } = auction.terms;
       const highest = auction.bids.at(-1);
       requires(isWhole(amount, 1), "a bid is a positive, whole number of cents");
       requires(amount >= (highest ? highest.amount + 1 : startingPrice), "the bid is too low");
@@ -60,7 +60,7 @@ export function createAuctionHouse(clock: Clock): AuctionHouse {
       requires(auction.bids.length === 0, `auction ${id} has bids`);
       auction.stage = "cancelled";
     },
-    pay(id, payer) {
+    pay(id) {
       const auction = inState(id, "won");
       auction.stage = "paid";
     },
