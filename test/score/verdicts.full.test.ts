@@ -260,7 +260,8 @@ describe("the other arms", () => {
   test.each(["aider:diff", "raw"])(
     "%s continues a cut-off reply within one round, three times at most",
     async (arm) => {
-      const job = await jobFor(project, arm, { model: stockModel("anthropic/claude-sonnet-4-5") });
+      const id = "anthropic/claude-sonnet-4-5";
+      const job = await jobFor(project, arm, { model: { ...stockModel(id), resolved: { id, prefill: true } } });
       const text = arm === "raw" ? listing(SOLVED) : RIGHT_BLOCKS;
       const cut = text.indexOf("price");
       const joined = await play(job, [{ text: text.slice(0, cut), finish: "length" }, text.slice(cut)]);
