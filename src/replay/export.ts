@@ -118,10 +118,10 @@ function shareableJob(job: Job, servedAs: string): Job {
     config: keepOfConfig(own.config, true).kept,
     modelSettings: [...entries, { name: SHARED_SETTINGS, extra_params: { model: servedAs, max_retries: 0 } }],
   };
-  const shortened = JSON.stringify(checked, (_key, value) =>
+  const shortened = JSON.stringify({ ...job, arm: { ...job.arm, ...checked } }, (_key, value) =>
     typeof value === "string" ? value.replace(/(?<![\w.<-])~?(?:\/[^/:"'\n]+)+\/(?=[^\s/])/g, "") : value,
   );
-  return { ...job, arm: { ...job.arm, ...(JSON.parse(shortened) as typeof checked) } };
+  return JSON.parse(shortened) as Job;
 }
 
 /** What `reproduce.py` serves, and the model name under which litellm reads it. */

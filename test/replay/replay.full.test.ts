@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { EndpointError } from "../../src/model/types.js";
+import { EndpointError, NoMoreReplies } from "../../src/model/types.js";
 import { stockModel } from "../../src/plan/plan.js";
 import { exportRound } from "../../src/replay/export.js";
 import { keepRepository } from "../../src/replay/keep.js";
@@ -92,7 +92,7 @@ describe("a replay", () => {
     const start = { text: listing(SOLVED).slice(0, 40), finish: "length" as const };
     const continued = await recorded(job, [start, listing(SOLVED).slice(start.text.trimEnd().length)]);
     expect(await again(continued)).toMatchObject({ reproduced: true, verdict: "pass" });
-    const refused = await recorded(job, [start, new EndpointError("This model takes no prefill.", false)]);
+    const refused = await recorded(job, [start, new NoMoreReplies()]);
     expect(await again(refused)).toMatchObject({ reproduced: true, verdict: "truncated" });
   });
 

@@ -21,7 +21,7 @@ beforeAll(async () => {
     index === 0 ? ANSWER : (response) => response.writeHead(500).end(),
   );
   const env = { ...server.env, PATCHBENCH_RETRY_DELAYS: "none" };
-  await patchbenchJson([...RUN, "--samples", "2"], { cwd: original, env }, 3);
+  await patchbenchJson([...RUN, "--samples", "2", "-j", "1"], { cwd: original, env }, 3);
   await server.close();
 }, 60_000);
 
@@ -56,8 +56,8 @@ test("a plain rescore uses the run's own tests, and judges a trial that was neve
   const log = join(cwd, "run/trials.jsonl");
   writeFileSync(log, readFileSync(log, "utf8").replace(/^\{"type":"scoring".*"verdict":"logic".*\n/m, ""));
   expect((await patchbenchJson(["rescore", "run"], { cwd })).trials).toMatchObject([
-    { verdict: "error", changed: false },
     { verdict: "logic", changed: true, before: null },
+    { verdict: "error", changed: false },
   ]);
 });
 
