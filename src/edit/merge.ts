@@ -7,6 +7,8 @@ export interface Conflict {
   theirs: Lines;
   /** Their changes cover every line that ours do, so taking theirs tears nothing apart. */
   covered: boolean;
+  /** The lines that our changes wrote, without the unchanged ones among them. */
+  written: Lines;
 }
 
 interface SidedDifference extends Difference {
@@ -49,7 +51,8 @@ export function mergeLines(
     const mine = group.filter(({ isOurs }) => isOurs);
     const other = group.filter(({ isOurs }) => !isOurs);
     const covered = mine.every((a) => other.some((b) => b.start <= a.start && a.end <= b.end));
-    const both = { ours: versionIn(ours, mine), theirs: versionIn(theirs, other), covered };
+    const written = mine.flatMap((change) => change.written);
+    const both = { ours: versionIn(ours, mine), theirs: versionIn(theirs, other), covered, written };
     const clashes = mine.length > 0 && other.length > 0 && !sameLines(both.ours, both.theirs);
     if (clashes) conflicts.push(both);
     parts.push(base.slice(done, start), clashes ? settle(both) : other.length > 0 ? both.theirs : both.ours);

@@ -17,6 +17,13 @@ export function definedNames(lines: readonly string[]): Set<string> {
   return new Set(lines.flatMap((line) => definedName(line) ?? constant.exec(line)?.slice(1).join("") ?? []));
 }
 
+/** The same, without the members of a class that the lines show: any two classes may share `__init__`. */
+export function outermostNames(lines: readonly string[]): Set<string> {
+  const depthOf = (line: string): number => line.search(/\S/);
+  const margin = lines.filter(definedName).reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
+  return definedNames(lines.filter((line) => depthOf(line) <= margin));
+}
+
 /** The words of some code, which are all the names that it could use. */
 export function wordsIn(lines: readonly string[]): Set<string> {
   return new Set(lines.join("\n").match(/#?[\w$]+/g));

@@ -192,3 +192,45 @@ test("a new version that is appended after its import may be meant to stay below
   );
   expect([readings[0], readings.length]).toEqual([{ "a.py": `${STATS}from statistics import mean\n${added}` }, 2]);
 });
+
+describe("new methods go in a class", () => {
+  const close = lines("    def close(self):", "        self.balance = Decimal(0)");
+  const closed = swap(ACCOUNT, "        return self.balance\n", `        return self.balance\n\n${close}`);
+
+  test("also where an empty SEARCH would append them below it", async () => {
+    expect((await read({ "bank.py": ACCOUNT }, block("bank.py", "", close))).readings).toEqual([{ "bank.py": closed }]);
+  });
+
+  test("and are appended as written to a file that ends in one", async () => {
+    const file = ACCOUNT.slice(0, ACCOUNT.indexOf("\n\ndef describe"));
+    expect((await read({ "bank.py": file }, block("bank.py", "", close))).readings).toEqual([
+      { "bank.py": file + close },
+    ]);
+  });
+
+  test("with a reading for each class that they fit, which the tests settle", async () => {
+    const method = (value: number) => lines("    def fee(self):", `        return ${value}`);
+    const bank = (savings: number, checking: number) =>
+      `class Savings:\n${method(savings)}\n\nclass Checking:\n${method(checking)}`;
+    const analysis = await read({ "bank.py": bank(0, 0) }, fenced("", method(5), "python"), { format: "raw" });
+    expect(analysis).toMatchObject({
+      readings: [{ "bank.py": bank(5, 0) }, { "bank.py": bank(0, 5) }],
+      extracted: null,
+      others: [{ settledByTests: true }],
+    });
+  });
+
+  test("and take the place of no neighbour that a placeholder stands for", async () => {
+    const getter = (name: string) => lines(`    def ${name}(self):`, `        return sorted(self.${name}_seen)`);
+    const head = lines("class Log:", "    def clear(self):", "        self.ids_seen = []", "");
+    const file = `${head}${getter("ids")}\n${getter("tags")}`;
+    const reply = fenced("log.py", `${head}    # ... other methods unchanged ...\n\n${getter("days")}`);
+    const { readings } = await read({ "log.py": file }, reply, { format: "whole" });
+    expect(readings).toEqual([{ "log.py": `${file}\n${getter("days")}` }]);
+  });
+});
+
+test("a definition that is new in both halves may be the new code, or a misquotation", async () => {
+  const analysis = await read({ "stats.py": STATS }, block("stats.py", FIXED_TOTAL, FIXED_TOTAL));
+  expect(analysis).toMatchObject({ readings: [{ "stats.py": FIXED_STATS }, {}], extracted: null });
+});

@@ -135,3 +135,37 @@ test("a file that the prose only speaks of does not get the new file's code", as
     { "text/words.py": WORDS },
   ]);
 });
+
+describe("a new file stays where the reply puts it", () => {
+  const shape = (name: string, area: string) =>
+    lines(
+      `class ${name}:`,
+      "    def __init__(self, size):",
+      "        self.size = size",
+      "",
+      "    def area(self):",
+      `        return ${area}`,
+    );
+  const circle = shape("Circle", "3.14 * self.size ** 2");
+
+  test.each([
+    ["diff", block("circle.py", "", circle)],
+    ["whole", python("circle.py", circle)],
+    ["raw", python("I would put this in circle.py:", circle)],
+  ] as const)("in %s, though its class has the methods of one in the chat", async (format, reply) => {
+    const { readings } = await read({ "square.py": shape("Square", "self.size ** 2") }, reply, { format });
+    expect(readings).toEqual([{ "circle.py": circle }]);
+  });
+
+  test("though it shares one helper with a file in the chat", async () => {
+    const report = [FIXED_TOTAL, WORDS, lines("def main():", "    print(total([count_words('a')]))")].join("\n\n");
+    expect((await read({ "stats.py": STATS }, block("report.py", "", report))).readings).toEqual([
+      { "report.py": report },
+    ]);
+  });
+
+  test("though its SEARCH is a remark", async () => {
+    const { readings } = await read({ "stats.py": STATS }, block("words.py", "# (new file)\n", WORDS));
+    expect(readings).toEqual([{ "words.py": WORDS }]);
+  });
+});

@@ -8,6 +8,7 @@ export const CASES: ReplyCase[] = readdirSync(FIXTURES).flatMap((name) => readCa
 
 /** These quote code that the file does not have, or have two readings that disagree. */
 const UNDECIDED = [
+  "todo-elif-misquote",
   "lru-search-holds-new-code",
   "settings-imagined-line",
   "bucket-renamed-local-four-tries",

@@ -1,6 +1,7 @@
 import { type Language, languageOf } from "../../syntax/languages.js";
 import { wordsIn } from "../../syntax/names.js";
 import { indentOf, type Lines, trimBlank } from "../lines.js";
+import { THRESHOLDS } from "../thresholds.js";
 import type { Span } from "../types.js";
 import { mergeImports } from "./imports.js";
 import { reindent } from "./indentation.js";
@@ -37,18 +38,28 @@ const CLOSES_FILE = /^(?:module\.exports\b|export default \w+;?$|export \{|if __
 
 /**
  * The file with each listed definition in the place of its old version, new ones beside their listed neighbours, and
- * everything else kept. It is `undefined` if a definition has no single place.
+ * everything else kept. Methods that could be in several classes give a version for each. There is none if a
+ * definition has no place.
  */
-export function placeDefinitions(path: string, file: Source, listing: Source): Lines | undefined {
-  if (listing.pieces.some((piece) => piece.hasError && !isDefinition(piece))) return undefined;
+export function placeDefinitions(path: string, file: Source, listing: Source): Lines[] {
+  if (listing.pieces.some((piece) => piece.hasError && !isDefinition(piece))) return [];
   const merge = { file, listing, language: languageOf(path) };
   const homes = listing.pieces.map((piece) => homesOf(piece, merge));
   // A method that could be in several classes goes with the others that are listed.
   const certain = new Set(homes.flatMap((found) => (found.length === 1 ? found : [])).filter(Boolean));
+  const doubtful = homes.find((found) => found.length > 1 && !found.some((home) => certain.has(home)));
+  if (doubtful && doubtful.length > THRESHOLDS.mostReadings) return [];
+  const choices = doubtful?.map((home) => new Set([...certain, home])) ?? [certain];
+  return choices.map((chosen) => placeInHomes(homes, chosen, merge)).filter((lines) => lines !== undefined);
+}
+
+/** `homes` are the possible ones of each listed piece. Where there are several, the `chosen` one is taken. */
+function placeInHomes(homes: readonly Home[][], chosen: ReadonlySet<Home>, merge: Merge): Lines | undefined {
+  const { file, listing } = merge;
   const scopes = new Map<Home, Piece[]>();
   for (const [index, piece] of listing.pieces.entries()) {
     const possible = homes[index] ?? [];
-    const found = possible.length === 1 ? possible : possible.filter((home) => certain.has(home));
+    const found = possible.length === 1 ? possible : possible.filter((home) => chosen.has(home));
     if (found.length !== 1) return undefined;
     scopes.set(found[0], [...(scopes.get(found[0]) ?? []), piece]);
   }

@@ -1,3 +1,4 @@
+import { definedName, definedNames } from "../../syntax/names.js";
 import { type Difference, differences, similarity } from "../difference.js";
 import { indentOf, isBlank, keyOf, type Lines, openBrackets, trimBlank } from "../lines.js";
 import { isComment, isPlaceholder, isRealCode, mayBePlaceholder } from "../placeholder.js";
@@ -62,7 +63,8 @@ function expand(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | u
     const standsForComments =
       added === 0 && trimBlank(old.slice(start, end)).length > Math.max(1, trimBlank(fresh.slice(from, to)).length);
     if (!hasMark || (gone === 0 && !(standsForComments && fresh.slice(from, to).some(isPlaceholder)))) continue;
-    const filled = fillOne(old.slice(start, end), fresh.slice(from, to), marked.slice(from, to));
+    const following = fresh.find((line, at) => at >= to && !isBlank(line)) ?? "";
+    const filled = fillOne(old.slice(start, end), fresh.slice(from, to), marked.slice(from, to), following);
     if (!filled) return undefined;
     if (gone > 0 && filled.filter(isRealCode).length === added) continue;
     parts.push(fresh.slice(done, from), filled);
@@ -114,14 +116,14 @@ function changesAround(old: Lines, fresh: Lines, marked: readonly boolean[]): Di
 }
 
 /** In one changed stretch, the placeholders stand for the old lines that the new ones around them do not rewrite. */
-function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | undefined {
+function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[], following: string): Lines | undefined {
   if (old.length * fresh.length > MAX_COMPARISONS) return undefined;
   const first = marked.indexOf(true);
   const last = marked.lastIndexOf(true);
   const head = fresh.slice(0, first);
   const tail = fresh.slice(last + 1);
-  const start = rewrittenCount(old, head);
-  const back = rewrittenCount(old.slice(start).toReversed(), tail.toReversed());
+  const start = rewrittenCount(old, withoutNewDefinitions(head, fresh[first] ?? "", old));
+  const back = rewrittenCount(old.slice(start).toReversed(), withoutNewDefinitions(tail, following, old).toReversed());
   if (start === undefined || back === undefined) return undefined;
   const kept = old.slice(start, old.length - back);
   const inner = fresh.findIndex((line, at) => at > first && at < last && !isBlank(line) && !marked[at]);
@@ -132,8 +134,22 @@ function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | 
   const at = scores.indexOf(best);
   if (best < THRESHOLDS.rewrittenLine || scores.some((score, index) => index !== at && score > best - 0.1))
     return undefined;
-  const rest = fillOne(kept.slice(at), fresh.slice(inner, last + 1), marked.slice(inner, last + 1));
+  const rest = fillOne(kept.slice(at), fresh.slice(inner, last + 1), marked.slice(inner, last + 1), "");
   return rest && join(head, [...kept.slice(0, at), ...rest], tail);
+}
+
+/** A whole definition under a new name is an addition, however much its lines resemble those of its neighbour. */
+function withoutNewDefinitions(written: Lines, following: string, old: Lines): Lines {
+  const known = definedNames(old);
+  const start = written.findIndex((line) => definedName(line) && !known.has(definedName(line) ?? ""));
+  if (start < 0) return written;
+  const margin = indentOf(written[start] ?? "").length;
+  const isOutside = (line: string): boolean => indentOf(line).length <= margin && /\w|\.{3}/.test(line);
+  const length = written.slice(start + 1).findIndex(isOutside) + 1;
+  if (length > 0)
+    return [...written.slice(0, start), ...withoutNewDefinitions(written.slice(start + length), following, old)];
+  // A body that goes on in the following line is an old one, under a new name.
+  return indentOf(following).length > margin ? written : written.slice(0, start);
 }
 
 /** How many old lines, from the first on, the written ones take the place of. The others are additions. */

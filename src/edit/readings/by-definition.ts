@@ -1,5 +1,5 @@
 import { languageOf } from "../../syntax/languages.js";
-import { definedName, definedNames } from "../../syntax/names.js";
+import { definedName, definedNames, outermostNames } from "../../syntax/names.js";
 import type { Syntax } from "../../syntax/parser.js";
 import { placeDefinitions } from "../apply/definitions.js";
 import { isQuotation } from "../apply/fragment.js";
@@ -56,16 +56,29 @@ export function addText(workspace: Workspace, path: string, edit: Edit, written:
   }
   // A method that is appended to a class may share its name with one of another class.
   const defined = definedNames(file);
-  const redefines = [
-    ...definedNames(lines.filter((each) => indentOf(each) === indentOf(trimBlank(lines)[0] ?? ""))),
-  ].some((name) => defined.has(name));
-  if (!redefines && !restates) return insertAt(file.length, "appended REPLACE");
+  const redefines = [...outermostNames(lines)].some((name) => defined.has(name));
+  if (!redefines && !restates)
+    return { ...insertAt(file.length, "appended REPLACE"), ...methodsInTheirClass(workspace, path, lines) };
   const placed = placeListing(file, { path, lines, declared: restates, wholeAsked: restates }, workspace.syntax);
   // New versions that follow other appended text may depend on it, and then belong at the end.
   const followsAppended =
     !restates && workspace.changed.has(path) && file.at(-1) !== originalOf(workspace, path).at(-1);
   const appended = followsAppended ? insertAt(file.length, "appended REPLACE").results : [];
   return { ...placed, match: "empty", evidence, results: [...appended, ...placed.results] };
+}
+
+/** New methods belong in a class. Where the end of the file is in none, appending them cannot be meant. */
+function methodsInTheirClass(workspace: Workspace, path: string, lines: Lines): Partial<Effect> {
+  const header = lines.find(definedName) ?? "";
+  if (indentOf(header) === "" || indentOf(trimBlank(lines)[0] ?? "") !== indentOf(header)) return {};
+  const file = currentOf(workspace, path);
+  const { results } = placeListing(file, { path, lines, declared: false }, workspace.syntax);
+  const inClass = results.filter((result) => result.lines.includes(header));
+  const codeOf = (text: Lines): Lines => text.filter((line) => !isBlank(line));
+  const endsInClass = inClass.some((result) => sameLines(codeOf(result.lines), codeOf([...file, ...lines])));
+  return inClass.length === 0 || endsInClass
+    ? {}
+    : { results: inClass, settledByTests: true, tied: inClass.length > 1 };
 }
 
 /** The last resort: REPLACE is whole definitions that the file has, and takes their place. */
@@ -81,8 +94,8 @@ export function replaceDefinitions(path: string, lines: Lines, { search, replace
   const quotesOthers = [...definedNames(search)].some((name) => !given.includes(name) || !existing.has(name));
   if (!file || quotesOthers || !listed.pieces.some((piece) => isCallable(piece) && existing.has(piece.name))) return [];
   if (languageOf(path) === "python" && !endsWhole(listed, search, file)) return [];
-  const placed = placeDefinitions(path, file, listed);
-  if (!placed) return [];
+  const [placed, ...others] = placeDefinitions(path, file, listed);
+  if (!placed || others.length > 0) return [];
   const result = { lines: placed, label: "put REPLACE in the place of the definition with its name" };
   // A header that both halves misquote alike may be a new one, or only the model's memory of the old one.
   const header = search.find((line) => definedName(line) && replace.includes(line) && !lines.includes(line)) ?? "";

@@ -40,14 +40,7 @@ export function applyToEarlierText(
     if (!result || (others.length > 0 && then.settledByTests)) return effect;
     // A later round corrects an earlier one. Of two blocks of one reply, the fuller version holds what both meant.
     const corrects = cause === "stale" || workspace.isDraft;
-    const fuller = ({ ours, theirs }: Conflict): Lines | undefined =>
-      corrects
-        ? undefined
-        : occurrences(ours, theirs).length > 0
-          ? ours
-          : occurrences(theirs, ours).length > 0
-            ? theirs
-            : undefined;
+    const fuller = (conflict: Conflict): Lines | undefined => (corrects ? undefined : fullerSide(conflict));
     const { merged, conflicts } = mergeLines(
       lines,
       current,
@@ -67,6 +60,13 @@ export function applyToEarlierText(
     return { ...effect, tied: true, results: [later, { lines: current, label: "let the earlier block stand" }] };
   }
   return undefined;
+}
+
+/** The side of a conflict that holds what the other one wrote. */
+function fullerSide({ ours, theirs, covered, written }: Conflict): Lines | undefined {
+  if (occurrences(ours, theirs).length > 0) return ours;
+  const repeatsOurs = covered && written.length > 0 && occurrences(theirs, written).length > 0;
+  return repeatsOurs || occurrences(theirs, ours).length > 0 ? theirs : undefined;
 }
 
 /** Whether the file holds REPLACE in a way that shows this block's change to be made. `places` are those of SEARCH. */

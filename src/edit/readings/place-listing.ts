@@ -82,15 +82,20 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
   if (extent === "whole" && asWhole?.results[0] && !listing.partsAllowed) return asWhole;
   if (extent === "part" && isExcerpt(file, listed)) return fragment();
   const placed = placeDefinitions(path, file, listed);
-  const part: Result[] = placed ? [{ lines: placed, label: PART }] : [];
+  const part: Result[] = placed.map((version, at) => ({
+    lines: version,
+    label: placed.length > 1 ? `put the methods in class ${at + 1} of the ${placed.length} that they fit` : PART,
+  }));
   if (!asWhole?.results[0]) {
     const isBrokenFile =
-      !placed && listed.hasError && listing.wholeAsked && !placeholder && looksWhole(old, lines, declared);
-    return isBrokenFile ? whole() : { kind: "definition", placeholder, results: part };
+      placed.length === 0 && listed.hasError && listing.wholeAsked && !placeholder && looksWhole(old, lines, declared);
+    return isBrokenFile
+      ? whole()
+      : { kind: "definition", placeholder, results: part, settledByTests: true, tied: part.length > 1 };
   }
   if (!listing.partsAllowed) return { ...asWhole, results: [...asWhole.results, ...part] };
   const deletes = extent === "either" || lackedBy((complete ?? listed).pieces, file.pieces).length > 0;
-  return deletes && placed
+  return deletes && placed.length > 0
     ? { kind: "definition", placeholder, results: [...part, ...asWhole.results], settledByTests: true }
     : asWhole;
 }

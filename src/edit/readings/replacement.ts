@@ -32,8 +32,8 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
   const onlyAdds = edit.versions[0].search.every(isBlank);
   const target = onlyAdds ? targetOfNewText(workspace, edit) : resolveName(edit.name, creates, workspace);
   const outcome = (effect: Effect & Rewrite, path: string | undefined, evidence = target.evidence): Outcome => {
-    const fillsEmptyFile = effect.results.length > 0 && currentOf(workspace, path ?? "").length === 0;
-    const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace) && !fillsEmptyFile;
+    const changesFile = effect.results.some(({ lines }) => !sameLines(lines, currentOf(workspace, path ?? "")));
+    const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace) && !changesFile;
     const noChange: Evidence[] = quotesOnly ? [{ cause: "no-change", note: "REPLACE is the same as SEARCH." }] : [];
     const kind = edit.kind === "hunk" ? "hunk" : "search-replace";
     return {
@@ -54,7 +54,9 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
     target.path === undefined || (protection && !target.known) ? undefined : attempt(workspace, target.path, edit);
 
   const isSettled = named && named.rank <= (edit.name?.source === "previous" ? RANKS.elided : RANKS.near);
-  const other = isSettled || onlyAdds ? undefined : findElsewhere(workspace, edit, target);
+  const elsewhere = isSettled || onlyAdds ? undefined : findElsewhere(workspace, edit, target);
+  // A block that can be read for the file that it names moves only to a file that it quotes.
+  const other = named?.results[0] && elsewhere?.rank === NOT_FOUND ? undefined : elsewhere;
   if (protection && !other)
     return outcome({ ...unplaced, match: named?.match ?? unplaced.match, evidence: [protection] }, target.path);
   if (!other) return outcome(named ?? unplaced, target.path);
@@ -150,10 +152,13 @@ function findAndApply(workspace: Workspace, path: string, edit: Edit, rewrite: R
       ? applyAtPlaces(workspace, path, edit, file, places, rank)
       : { ...notFound(rewrite, file), results: [] };
   if (sameLines(search, replace)) {
-    // Two equal halves that misquote code may be the new code, given twice.
     const keys = new Set(file.map(keyOf));
-    const quotes = rank < RANKS.near || search.filter(isRealCode).every((line) => keys.has(keyOf(line)));
-    return { ...effect, rank, tied: false, results: quotes ? [{ lines: file, label: "only quotes the file" }] : [] };
+    const quotation = { lines: file, label: "only quotes the file" };
+    if (rank < RANKS.near || search.filter(isRealCode).every((line) => keys.has(keyOf(line))))
+      return { ...effect, rank, tied: false, results: [quotation] };
+    // Two equal halves that misquote code may be the new code, given twice.
+    const asNew = replaceDefinitions(path, file, rewrite, workspace.syntax);
+    return { ...effect, rank, tied: true, settledByTests: true, results: asNew[0] ? [...asNew, quotation] : [] };
   }
   if (effect.results.length > 0 || rank === RANKS.exact) return { ...effect, rank };
   const results = replaceDefinitions(path, file, rewrite, workspace.syntax);

@@ -1,4 +1,4 @@
-import { definedNames, wordsIn } from "../../syntax/names.js";
+import { definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
 import { editDistance } from "../difference.js";
 import { isBlank, type Lines, substanceOf } from "../lines.js";
 import type { Edit } from "../parse/edit.js";
@@ -51,8 +51,13 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
     return found(expectedFile(workspace, edit, fitting, existing[0]));
   }
   // A made-up name, such as `solution.py`, on the code of a file in the chat that the reply does not otherwise edit.
-  const [meant, ...others] =
-    home === undefined ? fitting.filter((path) => workspace.context.editable.includes(path) && isEmpty(path)) : [home];
+  const inChat = fitting.filter((path) => workspace.context.editable.includes(path));
+  const isItsCode = (path: string): boolean => {
+    const names = [...outermostNames(newTextOf(edit))];
+    const defined = definedNames(currentOf(workspace, path));
+    return path === home && 2 * names.filter((name) => defined.has(name)).length >= names.length;
+  };
+  const [meant, ...others] = inChat.filter(home === undefined || isEmpty(home) ? isEmpty : isItsCode);
   if (meant === undefined || others.length > 0 || imports(newTextOf(edit), meant)) return found(given);
   const isEdited = workspace.changed.has(meant) || workspace.edits.some(({ name }) => name?.text === meant);
   return found(isEdited && editDistance(given, meant) > THRESHOLDS.misspeltName ? given : meant);
@@ -80,7 +85,7 @@ export function imports(lines: Lines, path: string): boolean {
 
 /** The files that share most with the listing. A definition counts for more than a line. */
 function filesWithItsCode(workspace: Workspace, edit: Edit, paths: readonly string[]): string[] {
-  const names = definedNames(newTextOf(edit));
+  const names = outermostNames(newTextOf(edit));
   names.delete("main");
   const keys = new Set(
     substanceOf(newTextOf(edit).filter((line) => !/^\s*(?:import|from|if __name__|return\b.{0,8}$)/.test(line))).filter(
