@@ -131,6 +131,6 @@ async function printPatch(explanation: Explanation, root: string, options: Optio
   const leftOut = readings.length > 0 ? [] : blocks.flatMap(({ extracted }, at) => (extracted ? [] : at + 1));
   if (leftOut.length > 0) warn(`The patch leaves out block${leftOut.length > 1 ? "s" : ""} ${leftOut.join(", ")}.`);
   if (readings.length > 1) warn(`This is the likeliest of ${readings.length} readings. --reading N gives another.`);
-  if (patch.conflicts.length > 0) warn(`${patch.conflicts.join(" ")} So the patch is for the files as they were.`);
+  if (patch.warning) warn(patch.warning);
   print(process.stdout.isTTY ? plainText(patch.text) : patch.text);
 }

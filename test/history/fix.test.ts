@@ -119,6 +119,51 @@ describe.each(SETUPS)("a request with its retries, %s", (_, options) => {
     expect((await audit(project)).halfAppliedRequests).toBe(0);
   });
 
+  const MEAN =
+    "def mean(prices):\n    if not prices:\n        return None\n    return total(prices) / len(prices)\n\n\n";
+  const LOST_MEAN = inShop("def tip(amount): \n", `${MEAN}def tip(amount):\n`);
+  const addAboveRefund = (code: string): Block => inShop("def refund(amount):\n", `${code}\n\ndef refund(amount):\n`);
+
+  test("code that a later request put in another place is not added again", async () => {
+    const project = shop(options)
+      .ask("Add mean")
+      .reply({ lost: [LOST_MEAN] })
+      .ask("Try again")
+      .reply({ landed: [addAboveRefund("def mean(prices):\n    return statistics.mean(prices)\n")] });
+    await expectRefusal(project, "conflict", /shop\.py:9 seems to have been added since/);
+    const explanation = await explainLast([], project.root, {});
+    expect(patchOf(explanation, explanation.readings[0] ?? {}, project.root).warning).toContain("added again");
+  });
+
+  test("nor is code of which a retry put another version in another place", async () => {
+    const project = shop(options)
+      .ask("Add mean")
+      .reply({ lost: [LOST_MEAN] })
+      .reply({ landed: [addAboveRefund("def mean(prices):\n    return statistics.mean(prices)\n")] });
+    const before = project.read("shop.py");
+    await fix(project);
+    expect(project.read("shop.py")).toBe(before);
+  });
+
+  test("a line that one reply adds in two places, and loses in one, is still owed there", async () => {
+    const logged = (header: string, slip = ""): Block => inShop(`${header}${slip}\n`, `${header}\n    log(amount)\n`);
+    const project = shop(options)
+      .ask("Log both")
+      .reply({ landed: [logged("def refund(amount):")], lost: [logged("def tip(amount):", " ")] });
+    await fix(project);
+    expect(project.read("shop.py")).toBe(SHOP.replaceAll("    check(", "    log(amount)\n    check("));
+  });
+
+  test("other code of a later request is no obstacle, though its body has lines in common", async () => {
+    const project = shop(options)
+      .ask("Add mean")
+      .reply({ lost: [LOST_MEAN] })
+      .ask("Add first")
+      .reply({ landed: [addAboveRefund("def first(prices):\n    if not prices:\n        return None\n")] });
+    expect((await fix(project))?.status).toBe("applied");
+    expect(project.read("shop.py")).toContain(`${MEAN}def tip`);
+  });
+
   test("a misquoted line is replaced, but not once the user has changed it", async () => {
     const untouched = shop(options)
       .ask("Use sum")
@@ -144,6 +189,17 @@ describe("the user's work", () => {
     project.edit("shop.py", "in prices", "in prices2");
     commitAll(project.root);
     await expectRefusal(project, "conflict", /changed since, in the same lines/);
+  });
+
+  test("a second fix does not add a function again, wherever a diff takes its blank lines to stand", async () => {
+    const mean = "def mean(prices):\n    return total(prices) / len(prices)\n\n\n";
+    const project = shop()
+      .ask("Add mean")
+      .reply({ lost: [inShop("def refund(amount): \n", `${mean}def refund(amount):\n`)] });
+    project.edit("shop.py", "def total", "def first(prices):\n    return prices[0]\n\n\ndef total");
+    await fix(project);
+    await fix(project);
+    expect(project.read("shop.py").split(mean)).toHaveLength(2);
   });
 
   test("one file's conflict leaves the other unwritten", async () => {

@@ -4,13 +4,14 @@ import { ignoredPaths } from "../repository/git.js";
 import { workingFiles } from "../repository/working-files.js";
 import type { LostRequest } from "../request/lost-requests.js";
 import { type CarriedChanges, type FileChange, remainingChanges } from "../request/remaining-changes.js";
+import { lineAddedAgain } from "./added-again.js";
 
 /** For each reading of a request, what it would change in the working tree, and what speaks against writing that. */
 export function planFix(request: LostRequest, root: string): CarriedChanges[] {
   const now = workingFiles(root);
   return request.readings.map((reading) => {
     const { changes, conflicts } = remainingChanges(request, reading, now);
-    const unsafe = [...ignoredFiles(changes, request, root), ...unseenLines(changes, request, root)];
+    const unsafe = [ignoredFiles, unseenLines, repeatedLines].flatMap((check) => check(changes, request, root));
     return { changes, conflicts: [...conflicts, ...unsafe] };
   });
 }
@@ -38,6 +39,24 @@ function unseenLines(changes: readonly FileChange[], request: LostRequest, root:
     if (line === 0 || isUnchangedSince(request, join(root, path))) return [];
     return [`${path}:${line} would be replaced, and nothing shows that the model saw it as it is now.`];
   });
+}
+
+/** The lost code may have been written since in another place, by a retry, a later request or the user. */
+export function repeatedLines(changes: readonly FileChange[], request: LostRequest, root: string): string[] {
+  return changes.flatMap(({ path, before, after = "" }) => {
+    if (before === undefined) return [];
+    const line = lineAddedAgain(knownText(path, request, root), before, after);
+    return line === undefined ? [] : `${path}:${line} seems to have been added since, and would be added again.`;
+  });
+}
+
+/** What a file is known to have held just after the request first lost an edit. */
+function knownText(path: string, request: LostRequest, root: string): string {
+  const { after, blocks, judged } = request.rounds.find(({ loss }) => loss !== undefined) ?? request.lastLoss;
+  if (request.start.kind !== "working-tree" || isUnchangedSince(request, join(root, path))) {
+    return after[path] ?? judged.context.files[path] ?? "";
+  }
+  return blocks.map(({ search, replace }, at) => (judged.delivery.landed[at] ? replace : search)).join("\n");
 }
 
 /** A line without what models often misquote: spacing, quotation marks, escapes, and the kind of a dash. */
