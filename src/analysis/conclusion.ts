@@ -9,6 +9,7 @@ import { lossesOf } from "./losses.js";
 import { moreScenarios } from "./more-scenarios.js";
 import { remedyFor } from "./remedies.js";
 import type { TrialRow } from "./rows.js";
+import { fromRun, ownFilesReminder, sameSettings } from "./same-settings.js";
 import { TIE } from "./statistics/significance.js";
 
 /** What to do about one model, in a line, and the command that does it. */
@@ -90,7 +91,7 @@ function leadingOutcome(rows: readonly TrialRow[]): LeadingOutcome {
 function nothingPassed(
   leading: string,
   { arm, category }: LeadingOutcome,
-  { model, rows, reference }: ModelTrials,
+  { model, rows, manifest, reference }: ModelTrials,
 ): Advice {
   if (category === "error") return { sentence: `${leading} Finish the run first.`, command: resumeCommand(reference) };
   const opening = `${leading} No trial through Aider passed, so no format can be recommended.`;
@@ -98,7 +99,8 @@ function nothingPassed(
   const [example] = ending;
   const [cause] = lossesOf(ending).causes;
   if (cause && (category === "lost" || category === "not-in-file")) {
-    const { advice, command } = remedyFor(cause.name, { model, format: example?.rounds[0]?.format, run: reference });
+    const context = { model, format: example?.rounds[0]?.format, run: reference, samples: manifest.samples };
+    const { advice, command } = remedyFor(cause.name, context);
     return { sentence: `${opening} ${advice}`, command };
   }
   return {
@@ -141,12 +143,12 @@ function stillOpen(format: string, { over, by, scenariosNeeded }: Lead, trials: 
   // The estimate is rough, and more digits would hide that.
   const needed = level ? null : Number(scenariosNeeded.toPrecision(2));
   const more = moreScenarios(manifest, needed);
-  const flags = ["-m", model, "--arm", `aider:${format},aider:${over}`, "--samples", String(manifest.samples)];
+  const flags = ["-m", model, "--arm", `aider:${format},aider:${over}`, ...sameSettings(manifest, model)];
   const standing = level
     ? `${format} and ${over} pass equally often, so either will do. More scenarios might part them`
     : `${format} leads ${over} by ${points(by)}, which may be chance. About ${needed} scenarios would settle it`;
   return {
-    sentence: `${standing}${more.shortfall ? `; ${more.shortfall}` : ""}.`,
+    sentence: `${standing}${more.shortfall ? `; ${more.shortfall}` : ""}.${ownFilesReminder(manifest)}`,
     command: commandLine(["run", ...more.words, ...flags]),
     leader: level ? null : format,
     scenariosNeeded: needed,
@@ -154,7 +156,8 @@ function stillOpen(format: string, { over, by, scenariosNeeded }: Lead, trials: 
 }
 
 /** Speaks of one arm, the one that lost most, since the arms' counts mean nothing added up. */
-function withoutComparison(formats: readonly string[], { model, rows, reference, selected }: ModelTrials): Advice {
+function withoutComparison(formats: readonly string[], trials: ModelTrials): Advice {
+  const { model, rows, manifest, reference, selected } = trials;
   const arms = [...groupBy(rows, (row) => row.arm)].map(([arm, own]) => ({ arm, own, losses: lossesOf(own) }));
   const shareLost = ({ own, losses }: (typeof arms)[number]): number => losses.beforeRetries.trials / own.length;
   const { arm, own, losses } = arms.reduce((worst, next) => (shareLost(next) > shareLost(worst) ? next : worst));
@@ -169,15 +172,16 @@ function withoutComparison(formats: readonly string[], { model, rows, reference,
   const [format = "diff"] = formats;
   const formatArms = `aider:${format},aider:${format === "whole" ? "diff" : "whole"}`;
   return {
-    sentence: `${result} No two formats have been compared yet.`,
-    command: commandLine(["run", "--from", reference, "-m", model, "--arm", formatArms]),
+    sentence: `${result} No two formats have been compared yet.${ownFilesReminder(manifest)}`,
+    command: commandLine(["run", ...fromRun(reference, manifest.samples), "-m", model, "--arm", formatArms]),
   };
 }
 
-function onlyBaseline({ model, reference }: ModelTrials): Advice {
+function onlyBaseline({ model, manifest, reference }: ModelTrials): Advice {
+  const from = fromRun(reference, manifest.samples);
   return {
     sentence: "No Aider arm has a result here, so what Aider costs is not measured.",
-    command: commandLine(["run", "--from", reference, "-m", model, "--arm", "aider:diff,aider:whole,raw"]),
+    command: commandLine(["run", ...from, "-m", model, "--arm", "aider:diff,aider:whole,raw"]),
   };
 }
 

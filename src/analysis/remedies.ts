@@ -1,5 +1,6 @@
 import { BASE_FORMATS, type EditFormat, type RoundCause } from "../schema/vocabulary.js";
 import { commandLine } from "./command-line.js";
+import { fromRun } from "./same-settings.js";
 
 /** What to try against a cause of lost edits, and the command that would test it. */
 export interface Remedy {
@@ -13,6 +14,7 @@ export interface RemedyContext {
   format?: string;
   /** How a command names the run. */
   run?: string;
+  samples?: number;
 }
 
 export function remedyFor(cause: string, context: RemedyContext = {}): Remedy {
@@ -95,6 +97,6 @@ function armOf(format = "diff"): string {
 }
 
 /** Runs the same scenarios again where there is a run to take them from, and otherwise the default suite. */
-function runCommand({ run, model = "MODEL" }: RemedyContext, flags: readonly string[]): string {
-  return commandLine(["run", ...(run ? ["--from", run] : []), "-m", model, ...flags]);
+function runCommand({ run, samples, model = "MODEL" }: RemedyContext, flags: readonly string[]): string {
+  return commandLine(["run", ...(run ? fromRun(run, samples) : []), "-m", model, ...flags]);
 }

@@ -62,7 +62,7 @@ export function buildReport(run: RunSource, filters: TrialFilters = {}, referenc
     conclusions: [...groupBy(ordered, (row) => row.model)].map(([model, own]) =>
       conclusionOf({ model, rows: own, manifest: run.manifest, reference, selected }),
     ),
-    remedies: groups.flatMap((group) => remediesOf(group, reference)),
+    remedies: groups.flatMap((group) => remediesOf(group, reference, run.manifest.samples)),
     repairs: repairEffectsOf(rowsByGroup),
     traps: distinct(rows.filter(isTrap).map((row) => row.scenario)),
     imported: importAgreementOf(rows),

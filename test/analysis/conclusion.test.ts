@@ -25,11 +25,35 @@ test("a format is named once the data supports it", () => {
 test("an open lead comes with the scenarios that would settle it, and the command that runs as many", () => {
   expect(conclusionOn({ ...diffLoses(4, 10), suite: "edits" })).toMatchObject({
     sentence: "whole leads diff by 40 points, which may be chance. About 20 scenarios would settle it.",
-    command: "patchbench run edits --limit 20 -m openai/m --arm aider:whole,aider:diff --samples 1",
+    command: expect.stringMatching(/^patchbench run edits --limit 20 -m openai\/m --arm aider:whole,aider:diff --/),
     leader: "whole",
     scenariosNeeded: 20,
     editFormat: null,
   });
+});
+
+test("the command asks the model as the run did, and the sentence names what no flag can bring back", () => {
+  const models = [
+    { name: "openai/m", id: "openai/m", temperature: null, context: 8192, sendsSeed: true, params: { top_p: 0.9 } },
+  ];
+  const run = syntheticRun({
+    ...diffLoses(4, 10),
+    samples: 2,
+    manifest: { models, seed: 7, tries: 2, testLoop: true },
+  });
+  const [plain] = buildReport(run).conclusions;
+  expect(plain.command).toContain(
+    "--samples 2 --temperature none --context 8192 --seed 7 --tries 2 --model-param top_p=0.9 --test-loop",
+  );
+  expect(plain.sentence).not.toContain("--read");
+  for (const arm of run.manifest.arms) arm.args = ["--map-tokens=0"];
+  expect(buildReport(run).conclusions[0].sentence).toContain("Add the --read files and Aider settings");
+});
+
+test("a command that takes a run's scenarios takes as many samples", () => {
+  const result = () => ({ verdict: "format", cause: "elision" });
+  const { conclusions, remedies } = reportOn({ scenarios: 3, samples: 3, result });
+  for (const { command } of [conclusions[0], remedies[0]]) expect(command).toContain("--from night --samples 3");
 });
 
 test("it says so where the suite has too few scenarios, or cannot be found", () => {
