@@ -18,6 +18,7 @@ import { explainLast } from "../../src/history/explain/last.js";
 import { patchOf } from "../../src/history/explain/patch.js";
 import { findLogs } from "../../src/history/find-logs.js";
 import { type FixResult, fixRequest } from "../../src/history/fix/fix.js";
+import { fixText } from "../../src/history/fix/text.js";
 import { planUndo } from "../../src/history/fix/undo.js";
 import { writeChanges } from "../../src/history/fix/write-files.js";
 import { failedRequests } from "../../src/history/request/lost-requests.js";
@@ -189,6 +190,17 @@ describe("the user's work", () => {
     project.edit("shop.py", "in prices", "in prices2");
     commitAll(project.root);
     await expectRefusal(project, "conflict", /changed since, in the same lines/);
+  });
+
+  test("a refusal shows the lost change, so that it can be made by hand", async () => {
+    const project = shop()
+      .ask("Add tax")
+      .reply({ landed: [BODY], lost: [SIGNATURE] });
+    project.edit("shop.py", "(prices):", "(prices, discount):");
+    const [request] = await failedRequests(findLogs([], project.root), project.root, 1);
+    const text = fixText(request, await fixRequest(request, { root: project.root, dryRun: false }), {});
+    expect(text).toMatch(/-def total\(prices\):\n\+def total\(prices, tax\):\n.*in the same lines/s);
+    expect(text).not.toContain("+    return result");
   });
 
   test("a second fix does not add a function again, wherever a diff takes its blank lines to stand", async () => {

@@ -5,7 +5,7 @@ import { diffOf } from "../explain/patch.js";
 import { blocksText } from "../explain/text.js";
 import { LOSSES } from "../losses.js";
 import type { LostRequest } from "../request/lost-requests.js";
-import type { FileChange } from "../request/remaining-changes.js";
+import { type FileChange, lostChanges } from "../request/remaining-changes.js";
 import { lossText, quotedMessage, requestText } from "../request/text.js";
 import { harnessNote, outputTail } from "../test-copy/output-text.js";
 import type { FixReading, FixResult } from "./fix.js";
@@ -25,7 +25,7 @@ export function fixText(request: LostRequest, result: FixResult, options: Termin
   const parts = [`${requestText(request)}\n${lossText(unreadable ?? lastLoss, history)}`];
   if (unreadable) parts.push(...blocksText(unreadable.blocks));
   for (const reading of result.chosen ? [result.chosen] : result.readings) {
-    parts.push(readingText(reading, request.readings.length, options));
+    parts.push(readingText(reading, request, options));
   }
   parts.push(plainText(conclusion(result)));
   return parts.filter((part) => part !== "").join("\n\n");
@@ -55,13 +55,16 @@ export function pathsOf(changes: readonly FileChange[]): string {
 
 function readingText(
   { number, changes, conflicts, test }: FixReading,
-  total: number,
+  request: LostRequest,
   options: TerminalOptions,
 ): string {
+  const total = request.readings.length;
   const lines: string[] = [];
   const isAsItStands = changes.length === 0 && conflicts.length === 0;
   if (total > 1) lines.push(`Reading ${number} of ${total}:${isAsItStands ? " the files as they are." : ""}`);
-  if (changes.length > 0 && conflicts.length === 0) lines.push(diffText(changes, options));
+  const shown = conflicts.length > 0 ? lostChanges(request, request.readings[number - 1] ?? {}) : changes;
+  if (conflicts.length > 0 && shown.length > 0) lines.push("What was lost, against the files as Aider left them:");
+  if (shown.length > 0) lines.push(diffText(shown, options));
   const remarks = [...conflicts];
   if (test?.passes) remarks.push("The test command passes.");
   else if (test?.obstacle) remarks.push(`Whether the tests pass cannot be told: ${test.obstacle}`);
@@ -83,7 +86,7 @@ function conclusion({ status, readings, chosen }: FixResult): string {
     case "unreadable":
       return "Nothing was written: what a part of the request meant cannot be told, and the rest alone could break the code. patchbench explain --last --format patch --partial prints the rest of the latest request.";
     case "conflict":
-      return "Nothing was written, so that none of your work is lost. patchbench explain --last --format patch prints the change of the latest request.";
+      return "Nothing was written, so that none of your work is lost. Make by hand what you still want of it.";
     case "several-readings":
       return `Nothing was written: the request has ${readings.length} readings. Choose one with --reading N${readings[0]?.test ? "" : ", or let --test COMMAND choose"}.`;
     case "tests-fail":
