@@ -102,6 +102,7 @@ test("files that Aider made from a command or a heading are flagged, and others 
     ...made,
     declined,
   ];
-  const { junkFiles } = await audit(announced("whole") + turn.join(""));
-  expect(junkFiles.map(({ path }) => path)).toEqual(junk);
+  const result = await audit(announced("whole") + turn.join(""));
+  expect(result.junkFiles.map(({ path }) => path)).toEqual(junk);
+  expect(auditText(result, {}).split("\n")[0]).toContain("Aider made 5 junk files.");
 });

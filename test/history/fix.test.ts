@@ -342,6 +342,14 @@ describe("an ambiguous block that Aider applied without a word", () => {
     expect(auditText(result, {})).toContain("matches at lines 10, 15");
   });
 
+  test.each(SETUPS)("audit says whether it could have seen it, %s", async (name, options) => {
+    const project = shop(options)
+      .ask("Check the tip")
+      .reply({ landed: [AMBIGUOUS] });
+    const isUnchecked = auditText(await audit(project), {}).includes("No commit was found to check 1 applied reply");
+    expect(isUnchecked).toBe(name !== "with Aider's commits");
+  });
+
   test("fix waits for a choice, and then moves it", async () => {
     const project = shop()
       .ask("Check the tip")

@@ -143,6 +143,7 @@ function asReported(request: Request): { reply: LoggedReply; audited: AuditedRep
       isInferred: false,
       isRetry: previousLoss !== undefined && previousLoss !== "no-verdict",
       wasRepaired: reply.wasRepaired ?? false,
+      isUnchecked: reply.outcome === "applied",
       endsHalfApplied: false,
       junkFiles: junkFiles(reply),
     };

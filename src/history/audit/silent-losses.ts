@@ -21,6 +21,7 @@ export async function addSilentLosses(
   const rebuilt = root === undefined ? undefined : await rebuildUnlessTooLarge(request, root);
   for (const round of rebuilt?.rounds ?? []) {
     const reply = audited[request.indexOf(round.reply)];
+    if (reply && round.isCertain) reply.isUnchecked = false;
     if (!reply || reply.loss || !round.loss) continue;
     reply.loss = round.loss;
     reply.failures = silentFailures(round);

@@ -20,6 +20,8 @@ export interface AuditedReply {
   /** Aider asked for it because the reply before was lost. */
   isRetry: boolean;
   wasRepaired: boolean;
+  /** Aider says that it applied the reply, and no commit shows what it wrote. */
+  isUnchecked: boolean;
   /** It is the last of a request of which one part landed and another stayed lost. */
   endsHalfApplied: boolean;
   junkFiles: string[];
@@ -45,6 +47,8 @@ export interface Tally {
   halfAppliedRequests: number;
   /** Replies that `patchbench aider` repaired. */
   repairedReplies: number;
+  /** Replies that Aider says it applied, with no commit to check that against. */
+  uncheckedReplies: number;
   /** Replies, by why their edits were lost. */
   lostReplies: Record<Loss, number>;
   /** Failed blocks, by cause. One block may have several; `tentative` is a part of `blocks`. */
@@ -69,6 +73,7 @@ export function emptyTally(): Tally {
     droppedBlocks: 0,
     halfAppliedRequests: 0,
     repairedReplies: 0,
+    uncheckedReplies: 0,
     lostReplies: {
       unmatched: 0,
       malformed: 0,
@@ -95,6 +100,7 @@ export function addTo(tally: Tally, reply: AuditedReply): void {
   if (reply.isInferred) tally.inferredBlocks += failures.length;
   if (reply.endsHalfApplied) tally.halfAppliedRequests += 1;
   if (reply.wasRepaired) tally.repairedReplies += 1;
+  if (reply.isUnchecked) tally.uncheckedReplies += 1;
   if (loss) tally.lostReplies[loss] += 1;
   if (loss && WHOLE_REPLY_LOSSES.includes(loss)) tally.droppedBlocks += Math.max(0, blocks - failures.length);
   if (replyCause) tally.replyCauses[replyCause] = (tally.replyCauses[replyCause] ?? 0) + 1;

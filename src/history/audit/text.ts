@@ -48,6 +48,7 @@ function headline(audit: Audit): string {
   }
   const sentences = [`${histories > 1 ? `${histories} histories: ` : ""}${counts.join(", ")}.`];
   if (halfAppliedRequests > 0) sentences.push(`${count(halfAppliedRequests, "request")} ended half applied.`);
+  if (audit.junkFiles.length > 0) sentences.push(`Aider made ${count(audit.junkFiles.length, "junk file")}.`);
   if (audit.retries.replies > 0) sentences.push(retrySentence(audit));
   if (audit.repairedReplies > 0)
     sentences.push(`patchbench repaired ${count(audit.repairedReplies, "reply", "replies")}.`);
@@ -139,7 +140,7 @@ function remedyLists(remedies: readonly GroupRemedy[]): string[] {
   );
 }
 
-function notes({ causes, unknownCauses, inferredBlocks, latest }: Audit): string[] {
+function notes({ causes, unknownCauses, inferredBlocks, uncheckedReplies, latest }: Audit): string[] {
   const notes: string[] = [];
   if (unknownCauses > 0 || Object.values(causes).some(({ tentative }) => tentative > 0)) {
     notes.push(
@@ -152,8 +153,15 @@ function notes({ causes, unknownCauses, inferredBlocks, latest }: Audit): string
       `An LLM log lacks the last report of each turn, so the failure of ${count(inferredBlocks, "block")} is told from the files in it.`,
     );
   }
+  if (uncheckedReplies > 0) {
+    notes.push(
+      `No commit was found to check ${count(uncheckedReplies, "applied reply", "applied replies")} against, so a block that Aider wrote to the wrong place is not counted there.`,
+    );
+  }
   const next =
-    latest.length > 0 ? " patchbench explain --last shows the latest lost edit, and patchbench fix applies it." : "";
+    latest.length > 0
+      ? " patchbench explain --last shows the latest lost edit, and patchbench fix applies one that stayed lost."
+      : "";
   notes.push(`No tests were run, so none of this says whether the code was right.${next}`);
   return notes;
 }

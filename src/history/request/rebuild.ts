@@ -42,6 +42,8 @@ export interface RebuiltRound {
   after: TextFiles;
   blocks: ReadBlock[];
   isBlocked: boolean;
+  /** A commit shows just what Aider wrote for it. */
+  isCertain: boolean;
   loss: Loss | undefined;
 }
 
@@ -101,7 +103,7 @@ async function rebuildRound(
   // Where the files before the commit had to be worked out, a difference may be that of the working out.
   const isCertain = commit !== undefined && !commit.before.tentative;
   const loss = reportedLoss(reply) ?? (isCertain ? silentLoss(reply, judged) : await unreportedLoss(reply));
-  return { reply, judged, after, blocks, isBlocked, loss };
+  return { reply, judged, after, blocks, isBlocked, isCertain, loss };
 }
 
 /** What went wrong with a reply that Aider says it applied, going by its commit. */
