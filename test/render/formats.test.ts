@@ -79,6 +79,15 @@ test("a table aligns wide characters, wraps long cells, and repeats its first co
   );
 });
 
+test("a name that is too long for the first column is not broken", () => {
+  const id = "edits/docsmith-nested-fences/scripted/sloppy/aider:diff/spec/1";
+  const table = renderTable(
+    { header: ["trial", "recorded", "repaired"], rows: [[id, "format", "pass"]] },
+    { width: 80 },
+  );
+  expect(table.split("\n").slice(1)).toEqual([id, `${" ".repeat(62)}format    pass`]);
+});
+
 test("in a narrow terminal a trial's id keeps a line to itself", () => {
   const { trials } = buildReport(syntheticRun({ result: () => "format" }));
   expect(trialList(trials, { width: 50 }).split("\n").slice(1)).toEqual([

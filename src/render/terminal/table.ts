@@ -18,7 +18,7 @@ export function renderTable({ header, rows, align = "" }: Table, options: Termin
     const bodyLines = body.flatMap((row) =>
       typeof row === "string"
         ? wrap(row, width).map((line) => paint(line, "strong", options))
-        : rowLines(row, layout, "top"),
+        : bodyRowLines(row, layout, width),
     );
     return [...headerLines, ...bodyLines].join("\n");
   });
@@ -34,6 +34,15 @@ interface Layout {
 
 function plainCell(cell: Cell): Cell {
   return { text: plainText(textOf(cell)).replaceAll("\t", " "), tone: toneOf(cell) };
+}
+
+/** A name that is too long for the first column gets a line to itself, so that it can still be copied. */
+function bodyRowLines([first = "", ...others]: readonly Cell[], layout: Layout, width: number): string[] {
+  const { columns, indent, options } = layout;
+  const name = textOf(first);
+  const standsAlone = !/\s/.test(name) && widthOf(name) > (columns[0]?.width ?? 0) && widthOf(indent + name) <= width;
+  if (!standsAlone) return rowLines([first, ...others], layout, "top");
+  return [indent + paint(name, toneOf(first), options), ...rowLines(["", ...others], layout, "top")];
 }
 
 /** `edge` is where a cell stands that has fewer lines than its row. */
