@@ -79,8 +79,8 @@ test("a table aligns wide characters, wraps long cells, and repeats its first co
   );
 });
 
-test("a name that is too long for the first column is not broken", () => {
-  const id = "edits/docsmith-nested-fences/scripted/sloppy/aider:diff/spec/1";
+test.each(["", "  "])("a name that is too long for the first column is not broken, indented by %j", (indent) => {
+  const id = `${indent}edits/docsmith-nested-fences/scripted/sloppy/aider:diff/spec/1`;
   const table = renderTable(
     { header: ["trial", "recorded", "repaired"], rows: [[id, "format", "pass"]] },
     { width: 80 },

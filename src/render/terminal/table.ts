@@ -40,7 +40,8 @@ function plainCell(cell: Cell): Cell {
 function bodyRowLines([first = "", ...others]: readonly Cell[], layout: Layout, width: number): string[] {
   const { columns, indent, options } = layout;
   const name = textOf(first);
-  const standsAlone = !/\s/.test(name) && widthOf(name) > (columns[0]?.width ?? 0) && widthOf(indent + name) <= width;
+  const isOneWord = /^ *\S+$/.test(name);
+  const standsAlone = isOneWord && widthOf(name) > (columns[0]?.width ?? 0) && widthOf(indent + name) <= width;
   if (!standsAlone) return rowLines([first, ...others], layout, "top");
   return [indent + paint(name, toneOf(first), options), ...rowLines(["", ...others], layout, "top")];
 }
