@@ -18,6 +18,7 @@ import { explainLast } from "../../src/history/explain/last.js";
 import { patchOf } from "../../src/history/explain/patch.js";
 import { findLogs } from "../../src/history/find-logs.js";
 import { type FixResult, fixRequest } from "../../src/history/fix/fix.js";
+import { fixText } from "../../src/history/fix/text.js";
 import { planUndo } from "../../src/history/fix/undo.js";
 import { writeChanges } from "../../src/history/fix/write-files.js";
 import { failedRequests } from "../../src/history/request/lost-requests.js";
@@ -119,6 +120,51 @@ describe.each(SETUPS)("a request with its retries, %s", (_, options) => {
     expect((await audit(project)).halfAppliedRequests).toBe(0);
   });
 
+  const MEAN =
+    "def mean(prices):\n    if not prices:\n        return None\n    return total(prices) / len(prices)\n\n\n";
+  const LOST_MEAN = inShop("def tip(amount): \n", `${MEAN}def tip(amount):\n`);
+  const addAboveRefund = (code: string): Block => inShop("def refund(amount):\n", `${code}\n\ndef refund(amount):\n`);
+
+  test("code that a later request put in another place is not added again", async () => {
+    const project = shop(options)
+      .ask("Add mean")
+      .reply({ lost: [LOST_MEAN] })
+      .ask("Try again")
+      .reply({ landed: [addAboveRefund("def mean(prices):\n    return statistics.mean(prices)\n")] });
+    await expectRefusal(project, "conflict", /shop\.py:9 seems to have been added since/);
+    const explanation = await explainLast([], project.root, {});
+    expect(patchOf(explanation, explanation.readings[0] ?? {}, project.root).warning).toContain("added again");
+  });
+
+  test("nor is code of which a retry put another version in another place", async () => {
+    const project = shop(options)
+      .ask("Add mean")
+      .reply({ lost: [LOST_MEAN] })
+      .reply({ landed: [addAboveRefund("def mean(prices):\n    return statistics.mean(prices)\n")] });
+    const before = project.read("shop.py");
+    await fix(project);
+    expect(project.read("shop.py")).toBe(before);
+  });
+
+  test("a line that one reply adds in two places, and loses in one, is still owed there", async () => {
+    const logged = (header: string, slip = ""): Block => inShop(`${header}${slip}\n`, `${header}\n    log(amount)\n`);
+    const project = shop(options)
+      .ask("Log both")
+      .reply({ landed: [logged("def refund(amount):")], lost: [logged("def tip(amount):", " ")] });
+    await fix(project);
+    expect(project.read("shop.py")).toBe(SHOP.replaceAll("    check(", "    log(amount)\n    check("));
+  });
+
+  test("other code of a later request is no obstacle, though its body has lines in common", async () => {
+    const project = shop(options)
+      .ask("Add mean")
+      .reply({ lost: [LOST_MEAN] })
+      .ask("Add first")
+      .reply({ landed: [addAboveRefund("def first(prices):\n    if not prices:\n        return None\n")] });
+    expect((await fix(project))?.status).toBe("applied");
+    expect(project.read("shop.py")).toContain(`${MEAN}def tip`);
+  });
+
   test("a misquoted line is replaced, but not once the user has changed it", async () => {
     const untouched = shop(options)
       .ask("Use sum")
@@ -144,6 +190,28 @@ describe("the user's work", () => {
     project.edit("shop.py", "in prices", "in prices2");
     commitAll(project.root);
     await expectRefusal(project, "conflict", /changed since, in the same lines/);
+  });
+
+  test("a refusal shows the lost change, so that it can be made by hand", async () => {
+    const project = shop()
+      .ask("Add tax")
+      .reply({ landed: [BODY], lost: [SIGNATURE] });
+    project.edit("shop.py", "(prices):", "(prices, discount):");
+    const [request] = await failedRequests(findLogs([], project.root), project.root, 1);
+    const text = fixText(request, await fixRequest(request, { root: project.root, dryRun: false }), {});
+    expect(text).toMatch(/-def total\(prices\):\n\+def total\(prices, tax\):\n.*in the same lines/s);
+    expect(text).not.toContain("+    return result");
+  });
+
+  test("a second fix does not add a function again, wherever a diff takes its blank lines to stand", async () => {
+    const mean = "def mean(prices):\n    return total(prices) / len(prices)\n\n\n";
+    const project = shop()
+      .ask("Add mean")
+      .reply({ lost: [inShop("def refund(amount): \n", `${mean}def refund(amount):\n`)] });
+    project.edit("shop.py", "def total", "def first(prices):\n    return prices[0]\n\n\ndef total");
+    await fix(project);
+    await fix(project);
+    expect(project.read("shop.py").split(mean)).toHaveLength(2);
   });
 
   test("one file's conflict leaves the other unwritten", async () => {
@@ -272,6 +340,14 @@ describe("an ambiguous block that Aider applied without a word", () => {
     );
     expect(result).toMatchObject({ blocks: 1, failedBlocks: 1, silentBlocks: 1, lostReplies: { ambiguous: 1 } });
     expect(auditText(result, {})).toContain("matches at lines 10, 15");
+  });
+
+  test.each(SETUPS)("audit says whether it could have seen it, %s", async (name, options) => {
+    const project = shop(options)
+      .ask("Check the tip")
+      .reply({ landed: [AMBIGUOUS] });
+    const isUnchecked = auditText(await audit(project), {}).includes("No commit was found to check 1 applied reply");
+    expect(isUnchecked).toBe(name !== "with Aider's commits");
   });
 
   test("fix waits for a choice, and then moves it", async () => {
