@@ -1,5 +1,6 @@
+import { definedName, outermostNames } from "../syntax/names.js";
 import { type Difference, differences } from "./difference.js";
-import { type Lines, linesOf, sameLines, saveLike, substanceOf } from "./lines.js";
+import { type Lines, linesOf, sameLines, saveLike, substanceOf, trimBlank } from "./lines.js";
 
 /** A stretch that both sides changed, each in its own way. */
 export interface Conflict {
@@ -37,7 +38,11 @@ export function mergeLines(
   settle = (conflict: Conflict): Lines => conflict.theirs,
 ): { merged: string[]; conflicts: Conflict[] } {
   const changesTo = (side: Lines, isOurs: boolean): SidedDifference[] =>
-    differences(base, side).map((change) => ({ ...change, isOurs, written: side.slice(change.from, change.to) }));
+    slidDown(differences(base, side), base, side).map((change) => ({
+      ...change,
+      isOurs,
+      written: side.slice(change.from, change.to),
+    }));
   const changes = [...changesTo(ours, true), ...changesTo(theirs, false)];
   const parts: Lines[] = [];
   const conflicts: Conflict[] = [];
@@ -53,12 +58,38 @@ export function mergeLines(
     const covered = mine.every((a) => other.some((b) => b.start <= a.start && a.end <= b.end));
     const written = mine.flatMap((change) => change.written);
     const both = { ours: versionIn(ours, mine), theirs: versionIn(theirs, other), covered, written };
-    const clashes = mine.length > 0 && other.length > 0 && !sameLines(both.ours, both.theirs);
-    if (clashes) conflicts.push(both);
-    parts.push(base.slice(done, start), clashes ? settle(both) : other.length > 0 ? both.theirs : both.ours);
+    parts.push(base.slice(done, start));
+    if (other.length === 0) parts.push(both.ours);
+    else if (mine.length === 0 || sameLines(both.ours, both.theirs)) parts.push(both.theirs);
+    else if (start === end && defineDifferentThings(both.ours, both.theirs)) parts.push(both.ours, both.theirs);
+    else {
+      conflicts.push(both);
+      parts.push(settle(both));
+    }
     done = end;
   }
   return { merged: [...parts, base.slice(done)].flat(), conflicts };
+}
+
+/**
+ * Among blank lines and closing brackets, a diff may put an insertion in any of several places. This takes the last,
+ * so that the same insertion on both sides is seen to be one.
+ */
+function slidDown(changes: readonly Difference[], base: Lines, side: Lines): Difference[] {
+  return changes.map((change, at) => {
+    const { start, end, from, to } = change;
+    const room = start === end ? (changes[at + 1]?.start ?? base.length + 1) - start - 1 : 0;
+    let by = 0;
+    while (by < room && side[from + by] === base[start + by]) by++;
+    return { start: start + by, end: end + by, from: from + by, to: to + by };
+  });
+}
+
+function defineDifferentThings(ours: Lines, theirs: Lines): boolean {
+  const own = outermostNames(ours);
+  const others = outermostNames(theirs);
+  const startsWhole = (lines: Lines): boolean => definedName(trimBlank(lines)[0] ?? "") !== undefined;
+  return startsWhole(ours) && startsWhole(theirs) && ![...own].some((name) => others.has(name));
 }
 
 function groupsOf(changes: SidedDifference[]): { start: number; end: number; group: SidedDifference[] }[] {

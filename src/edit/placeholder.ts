@@ -1,6 +1,8 @@
 const COMMENT = /^(?:\/\/+|#+(?![\w[!])|\{?\/\*+|\*(?=\s|\/|$)|<!--|--(?=\s)|;+(?=\s|;)|%+(?=\s)|\(\*)/;
 const COMMENT_END = /(?:\*\/\}?|-->|\*\))$/;
 const MAX_LENGTH = 120;
+const ONE_LINE_BODY = /(?:\{(.*)\}[;,]?|\)(?:\s*->[^:]+)?:(?:\s*(?:pass|\.\.\.)(?=\s+#))?(.+))$/;
+const MAX_ONE_LINE_BODY = 300;
 
 /** Words that say that something was left as it was. */
 const LEFT_ALONE =
@@ -31,9 +33,20 @@ export function isPlaceholder(line: string): boolean {
   if (text.startsWith("...") && text.endsWith("...")) return true;
   const words = text.replace(/[^\p{L}\p{N}_]+/gu, " ").trim();
   if (!LEFT_ALONE.test(words)) return false;
-  if (commented && (text.startsWith("...") || text.endsWith("...") || ENDS_UNCHANGED.test(words))) return true;
+  if (
+    commented &&
+    (/^\[.*\]$/.test(inner) || text.startsWith("...") || text.endsWith("...") || ENDS_UNCHANGED.test(words))
+  )
+    return true;
   const otherWords = words.toLowerCase().replace(new RegExp(LEFT_ALONE, "gi"), "").match(/\S+/g) ?? [];
   return otherWords.every((word) => ABOUT_CODE.has(word));
+}
+
+/** Whether a line is a definition or an entry whose body is a placeholder, as in `function on(name) { ... }`. */
+export function hasPlaceholderBody(line: string): boolean {
+  if (line.length > MAX_ONE_LINE_BODY) return false;
+  const [, braces, colon] = ONE_LINE_BODY.exec(line.trimEnd()) ?? [];
+  return isPlaceholder(braces ?? colon ?? "");
 }
 
 /** A comment that could be a placeholder or an ordinary remark: "keep the existing entries", or one in another language. */

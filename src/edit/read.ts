@@ -98,7 +98,11 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
   const labels = readings.map(({ resolved, choices }) => labelOf(resolved, choices));
   const others = readings.slice(1).map(({ resolved, choices }, at) => ({
     analysis: analysisOf(resolved, choices, [], labels.slice(at + 1, at + 2)),
-    settledByTests: [...choices.keys()].every((edit) => resolved.outcomes.get(edit)?.settledByTests),
+    settledByTests: [...choices].every(([edit, choice]) => {
+      const outcome = resolved.outcomes.get(edit);
+      return outcome?.results[choice]?.settledByTests ?? outcome?.settledByTests;
+    }),
+    isEarlierVersion: [...choices.keys()].some((edit) => resolved.outcomes.get(edit)?.lastWord),
   }));
   return analysisOf(first, new Map(), others, labels);
 }
@@ -162,7 +166,7 @@ function blockOf(outcome: Outcome, choice: number, extra: Evidence[], isVoid: bo
   const evidence = [...outcome.evidence, ...extra];
   return {
     kind,
-    path,
+    path: result?.path ?? path,
     match,
     matchLines,
     span,

@@ -66,6 +66,8 @@ export interface OtherReading {
   analysis: ReplyAnalysis;
   /** It has the same new code as the first reading, in another place, so passing tests show which was meant. */
   settledByTests: boolean;
+  /** It takes an earlier version of the code than the first reading does, and counts only where that one fails. */
+  isEarlierVersion: boolean;
 }
 
 /** What became of a reply, read from the bytes alone. */

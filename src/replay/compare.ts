@@ -41,11 +41,13 @@ export function compareTrials(
 ): ReplayComparison {
   const rounds = replayed.scoring.rounds.map(({ effect }, at): ComparedRound => {
     const index = served[at] ?? at;
-    return {
-      round: index + 1,
-      effect,
-      differing: differingFiles(filesAfter(recorded, index, start), filesAfter(replayed, at, start)),
-    };
+    // With the same reply, the baseline's files differ only where patchbench now reads it better. The verdict tells.
+    const isSameReply = replayed.recording.rounds[at]?.reply === recorded.recording.rounds[index]?.reply;
+    const differing =
+      isBaseline(recorded.recording.job.arm) && isSameReply
+        ? []
+        : differingFiles(filesAfter(recorded, index, start), filesAfter(replayed, at, start));
+    return { round: index + 1, effect, differing };
   });
   const unused = recorded.recording.rounds.flatMap((_, index) => (served.includes(index) ? [] : index + 1));
   const was = recorded.scoring;

@@ -55,7 +55,9 @@ export async function judge(facts: TrialFacts): Promise<Judgement> {
     others.filter(({ settledByTests }) => settledByTests),
   );
   if (first.verdict === "undetermined" || (first.verdict === "pass" && facts.final)) return first;
-  for (const { rounds, round } of others.filter(({ settledByTests }) => !settledByTests)) {
+  const isRight = first.verdict === "pass" || first.verdict === "format";
+  for (const { rounds, round, settledByTests, isEarlierVersion } of others) {
+    if (settledByTests || (isEarlierVersion && isRight)) continue;
     const { verdict } = await judgeReading({ ...facts, rounds }, []);
     if (verdict === first.verdict) continue;
     const reason = `The reply of round ${round} can be read in two ways: one gives ${first.verdict}, and the other ${verdict}.`;

@@ -1,4 +1,4 @@
-import type { TextFiles } from "../edit/types.js";
+import type { OtherReading, TextFiles } from "../edit/types.js";
 import { type JudgedRound, judgeAnalysis } from "./round.js";
 
 export interface TestedReadings {
@@ -20,19 +20,18 @@ export async function testReadings(
 }
 
 /** The rounds of a trial, with one reply taken in another of its readings. */
-export interface AlternativeReading {
+export interface AlternativeReading extends Omit<OtherReading, "analysis"> {
   rounds: JudgedRound[];
   /** That reply's round, counted from 1. */
   round: number;
-  settledByTests: boolean;
 }
 
 export function alternativeReadings(rounds: readonly JudgedRound[]): AlternativeReading[] {
   return rounds.flatMap(({ context, analysis, after }, at) =>
-    analysis.others.map((other) => ({
-      rounds: rounds.with(at, judgeAnalysis(context, other.analysis, after)),
+    analysis.others.map(({ analysis: other, ...kind }) => ({
+      ...kind,
+      rounds: rounds.with(at, judgeAnalysis(context, other, after)),
       round: at + 1,
-      settledByTests: other.settledByTests,
     })),
   );
 }

@@ -4,6 +4,7 @@ import { linesOf, substanceOf } from "../edit/lines.js";
 import { textIn } from "../edit/readings/workspace.js";
 import { THRESHOLDS } from "../edit/thresholds.js";
 import type { ReadBlock, Span } from "../edit/types.js";
+import { definedNames } from "../syntax/names.js";
 import type { JudgedRound } from "./round.js";
 
 /** A block, with the round that it came in. */
@@ -20,6 +21,8 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const path = lost.block.path ?? (editable.length === 1 ? editable[0] : undefined);
   if (path === undefined || path !== later.block.path) return false;
   if (later.block.kind === "whole-file") return true;
+  const lostNames = namesAddedBy(lost.block);
+  if (lostNames.length > 0 && lostNames.every((name) => namesAddedBy(later.block).includes(name))) return true;
   const { span } = lost.block;
   const now = later.block.span;
   if (!span || !now || lost.block.kind === "whole-file") return false;
@@ -41,6 +44,13 @@ function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
     a === b || (!lost.extracted && similarity(a, b) >= THRESHOLDS.sameCode);
   const side = was.added.length > 0 ? "added" : "removed";
   return was[side].filter((line) => now[side].some((other) => isAlike(line, other))).length * 2 > was[side].length;
+}
+
+/** A file has room for only one top-level definition of a name, wherever each block puts it. */
+function namesAddedBy({ search, replace }: ReadBlock): string[] {
+  const topLevel = (text: string): Set<string> => definedNames(linesOf(text).filter((line) => /^\S/.test(line)));
+  const old = topLevel(search);
+  return [...topLevel(replace)].filter((name) => !old.has(name));
 }
 
 /** Lines with words in them, without their spacing, escapes and look-alikes. */

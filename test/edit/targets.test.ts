@@ -107,8 +107,8 @@ describe("plain code is an edit or not by what it is", () => {
       format: "whole",
     });
     expect(readings.map((reading) => reading["stats.py"])).toEqual([
-      FIXED_STATS,
       swap(FIXED_STATS, FIXED_TOTAL, other),
+      FIXED_STATS,
     ]);
     expect(others[0]?.settledByTests).toBe(false);
   });

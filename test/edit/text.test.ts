@@ -17,6 +17,15 @@ test.each([
   expect(mergeText(of(base), of(ours), of(theirs))).toBe(of(merged));
 });
 
+const functions = (names: string) => [...names].map((name) => `def ${name}():\n    return "${name}"\n`).join("\n\n");
+
+test.each([
+  ["a function that both sides add is taken once", "ab", "xamb", "amb", "xamb"],
+  ["different functions that are added at one place are both taken", "ab", "amb", "anb", "amnb"],
+])("in a merge, %s", (_, base, ours, theirs, merged) => {
+  expect(mergeText(functions(base), functions(ours), functions(theirs))).toBe(functions(merged));
+});
+
 test("a merge keeps our line ends, and sees no change in theirs", () => {
   expect(mergeText("a\r\nb\r\nc", "a\r\nb\r\nC", "A\nb\nc\n")).toBe("A\r\nb\r\nC");
 });

@@ -6,9 +6,11 @@ const FIXTURES = new URL("fixtures/", import.meta.url);
 /** Small whole trials. Their truth and causes are model-labelled, and what Aider did was observed. */
 export const CASES: ReplyCase[] = readdirSync(FIXTURES).flatMap((name) => readCases(new URL(name, FIXTURES)));
 
-/** These quote code that the file does not have, or have two readings that disagree. */
+/** These quote code that the file does not have, have two readings that disagree, or are a command that is not read. */
 const UNDECIDED = [
   "todo-elif-misquote",
+  "prose-rejected-alternative",
+  "heredoc-powershell",
   "lru-search-holds-new-code",
   "settings-imagined-line",
   "bucket-renamed-local-four-tries",

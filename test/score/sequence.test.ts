@@ -27,6 +27,14 @@ test("a lost block that the retry does not repeat stays in the sum", async () =>
   });
 });
 
+test("a new function that the retry puts in another place is in the sum once", async () => {
+  const above = (header: string, body: string) => `def mean(xs):\n    return ${body}\n\n\n${header}`;
+  const lost = block("a.py", "def average(xs): \n", above("def average(xs):\n", "sum(xs) / len(xs)"));
+  const retry = above("def total(xs):\n", "average(list(xs))");
+  const landed = { "a.py": swap(STATS, "def total(xs):\n", retry) };
+  expect(await sumOf([lost, {}], [block("a.py", "def total(xs):\n", retry), landed])).toEqual({ readings: [landed] });
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

@@ -59,8 +59,9 @@ export function keepAnchor(
   const dropped = old.find(isRealCode);
   const opening = added.find((line) => isRealCode(line) && !/^\s*@/.test(line)) ?? "";
   if (dropped === undefined || definedName(opening) === undefined || shareOf(old, added) > 0) return undefined;
-  const certain = old.some((line) => definedName(line) !== undefined && quotedLater(line));
   const leavesBody = indentOf(opening).length < indentOf(dropped).length && !isInsideOf(opening, following);
+  const losesResult = leavesBody && old.some((line) => /^\s*return\b/.test(line));
+  const certain = losesResult || old.some((line) => definedName(line) !== undefined && quotedLater(line));
   return certain || leavesBody ? { lines: splice(file, end, end, ["", ...added]), certain, dropped } : undefined;
 }
 

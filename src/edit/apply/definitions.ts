@@ -1,6 +1,6 @@
 import { type Language, languageOf } from "../../syntax/languages.js";
-import { wordsIn } from "../../syntax/names.js";
-import { indentOf, type Lines, trimBlank } from "../lines.js";
+import { definedName, wordsIn } from "../../syntax/names.js";
+import { indentOf, type Lines, sameLines, trimBlank } from "../lines.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { Span } from "../types.js";
 import { mergeImports } from "./imports.js";
@@ -27,6 +27,8 @@ interface Merge {
   file: Source;
   listing: Source;
   language: Language | undefined;
+  /** Which version to take of a definition whose placeholders can be filled in several ways. */
+  version: 0 | -1;
 }
 
 /** The class that a piece belongs in, or `undefined` for the top level. */
@@ -38,19 +40,24 @@ const CLOSES_FILE = /^(?:module\.exports\b|export default \w+;?$|export \{|if __
 
 /**
  * The file with each listed definition in the place of its old version, new ones beside their listed neighbours, and
- * everything else kept. Methods that could be in several classes give a version for each. There is none if a
- * definition has no place.
+ * everything else kept. There are several versions for methods that fit several classes, or a doubtful placeholder,
+ * and none if a definition has no place.
  */
 export function placeDefinitions(path: string, file: Source, listing: Source): Lines[] {
   if (listing.pieces.some((piece) => piece.hasError && !isDefinition(piece))) return [];
-  const merge = { file, listing, language: languageOf(path) };
+  const merge: Merge = { file, listing, language: languageOf(path), version: 0 };
   const homes = listing.pieces.map((piece) => homesOf(piece, merge));
   // A method that could be in several classes goes with the others that are listed.
   const certain = new Set(homes.flatMap((found) => (found.length === 1 ? found : [])).filter(Boolean));
   const doubtful = homes.find((found) => found.length > 1 && !found.some((home) => certain.has(home)));
   if (doubtful && doubtful.length > THRESHOLDS.mostReadings) return [];
   const choices = doubtful?.map((home) => new Set([...certain, home])) ?? [certain];
-  return choices.map((chosen) => placeInHomes(homes, chosen, merge)).filter((lines) => lines !== undefined);
+  return choices.flatMap((chosen) => {
+    const likeliest = placeInHomes(homes, chosen, merge);
+    const other = placeInHomes(homes, chosen, { ...merge, version: -1 });
+    if (!likeliest) return [];
+    return other && !sameLines(likeliest, other) ? [likeliest, other] : [likeliest];
+  });
 }
 
 /** `homes` are the possible ones of each listed piece. Where there are several, the `chosen` one is taken. */
@@ -173,9 +180,14 @@ function replacePiece(old: Piece, piece: Piece, merge: Merge): Splice[] | undefi
   if (oldFirst && first && (lacksMembers || piece.members.some(isElided))) {
     const members = mergeScope(old, piece.members, merge);
     const end = start + trimBlank(file.lines.slice(start, oldFirst.lead)).length;
-    return members && [{ start, end, lines: trimBlank(upTo(first.lead)) }, ...members];
+    const header = trimBlank(upTo(first.lead));
+    // A class that is listed in part keeps its decorators, as it keeps its other members.
+    const decorators = /^\s*@/.test(piece.lines[0] ?? "")
+      ? []
+      : old.lines.slice(0, Math.max(0, old.lines.findIndex(definedName)));
+    return members && [{ start, end, lines: header.toSpliced(piece.start - piece.lead, 0, ...decorators) }, ...members];
   }
   if (keyOfPiece(old) === keyOfPiece(piece) && piece.lead === piece.start && language !== "python") return [];
-  const [lines] = fillPlaceholders(file.lines.slice(start, old.end), upTo(piece.end)).versions;
+  const lines = fillPlaceholders(file.lines.slice(start, old.end), upTo(piece.end)).versions.at(merge.version);
   return lines && [{ start, end: old.end, lines }];
 }

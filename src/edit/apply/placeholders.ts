@@ -1,14 +1,17 @@
-import { definedName, definedNames } from "../../syntax/names.js";
-import { type Difference, differences, similarity } from "../difference.js";
+import { type Difference, differences } from "../difference.js";
 import { indentOf, isBlank, keyOf, type Lines, openBrackets, trimBlank } from "../lines.js";
-import { isComment, isPlaceholder, isRealCode, mayBePlaceholder } from "../placeholder.js";
+import { hasPlaceholderBody, isComment, isPlaceholder, isRealCode, mayBePlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
+import { fillBlocks } from "./fill-blocks.js";
+import { likeness } from "./likeness.js";
 
 export interface Filled {
   /** The new lines in each way that they can be taken. Empty if what a placeholder stands for cannot be told. */
   versions: Lines[];
   /** A line that stands for code in the first version. */
   placeholder?: string;
+  /** The versions differ only in which old lines stay beside the new ones. */
+  settledByTests?: boolean;
 }
 
 const MAX_COMPARISONS = 200_000;
@@ -16,18 +19,19 @@ const MAX_COMPARISONS = 200_000;
 /**
  * Puts back the old code that placeholders stand for. From `a b c d`, the lines `a ... d'` make `a b c d'`. Wording
  * alone makes no placeholder: where no code is missing, the line is a comment and stays. A line that may be either
- * gives two versions, the literal one first.
+ * gives two versions, the literal one first. Lines that are nested as the old ones are go block by block, and others
+ * line by line.
  */
 export function fillPlaceholders(old: Lines, fresh: Lines): Filled {
   const known = new Set(old.map(keyOf));
   const isNew = (line: string): boolean => !known.has(keyOf(line));
-  if (!fresh.some((line) => (isPlaceholder(line) || mayBePlaceholder(line)) && isNew(line)))
+  if (!fresh.some((line) => (isPlaceholder(line) || mayBePlaceholder(line) || hasPlaceholderBody(line)) && isNew(line)))
     return { versions: [fresh] };
   // A comment with new code just below it may describe that code.
   const describes = (at: number): boolean => {
     const next = fresh[at + 1] ?? "";
     return (
-      !/\.\.\.|…/.test(fresh[at] ?? "") &&
+      !/\.\.\.|…|\[.*\]/.test(fresh[at] ?? "") &&
       isRealCode(next) &&
       isNew(next) &&
       indentOf(next) === indentOf(fresh[at] ?? "")
@@ -36,6 +40,11 @@ export function fillPlaceholders(old: Lines, fresh: Lines): Filled {
   const isSure = (line: string, at: number): boolean => isPlaceholder(line) && isNew(line) && !describes(at);
   const isPossible = (line: string, at: number): boolean =>
     isNew(line) && (isPlaceholder(line) || (mayBePlaceholder(line) && !describes(at)));
+  const nested = fillBlocks(old, fresh, new Set(fresh.filter(isSure)));
+  const standsIn = fresh.find((line) => nested[0] && !nested[0].includes(line) && !isBlank(line));
+  if (standsIn !== undefined && fresh.filter(isPossible).every((line) => fresh.filter(isSure).includes(line)))
+    return { versions: nested, placeholder: standsIn, settledByTests: true };
+
   const sure = expand(old, fresh, fresh.map(isSure));
   const placeholder = sure === fresh ? undefined : fresh.find(isSure);
   if (!sure) return { versions: [], placeholder };
@@ -63,8 +72,7 @@ function expand(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | u
     const standsForComments =
       added === 0 && trimBlank(old.slice(start, end)).length > Math.max(1, trimBlank(fresh.slice(from, to)).length);
     if (!hasMark || (gone === 0 && !(standsForComments && fresh.slice(from, to).some(isPlaceholder)))) continue;
-    const following = fresh.find((line, at) => at >= to && !isBlank(line)) ?? "";
-    const filled = fillOne(old.slice(start, end), fresh.slice(from, to), marked.slice(from, to), following);
+    const filled = fillOne(old.slice(start, end), fresh.slice(from, to), marked.slice(from, to));
     if (!filled) return undefined;
     if (gone > 0 && filled.filter(isRealCode).length === added) continue;
     parts.push(fresh.slice(done, from), filled);
@@ -116,14 +124,14 @@ function changesAround(old: Lines, fresh: Lines, marked: readonly boolean[]): Di
 }
 
 /** In one changed stretch, the placeholders stand for the old lines that the new ones around them do not rewrite. */
-function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[], following: string): Lines | undefined {
+function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | undefined {
   if (old.length * fresh.length > MAX_COMPARISONS) return undefined;
   const first = marked.indexOf(true);
   const last = marked.lastIndexOf(true);
   const head = fresh.slice(0, first);
   const tail = fresh.slice(last + 1);
-  const start = rewrittenCount(old, withoutNewDefinitions(head, fresh[first] ?? "", old));
-  const back = rewrittenCount(old.slice(start).toReversed(), withoutNewDefinitions(tail, following, old).toReversed());
+  const start = rewrittenCount(old, head);
+  const back = rewrittenCount(old.slice(start).toReversed(), tail.toReversed());
   if (start === undefined || back === undefined) return undefined;
   const kept = old.slice(start, old.length - back);
   const inner = fresh.findIndex((line, at) => at > first && at < last && !isBlank(line) && !marked[at]);
@@ -134,22 +142,8 @@ function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[], following
   const at = scores.indexOf(best);
   if (best < THRESHOLDS.rewrittenLine || scores.some((score, index) => index !== at && score > best - 0.1))
     return undefined;
-  const rest = fillOne(kept.slice(at), fresh.slice(inner, last + 1), marked.slice(inner, last + 1), "");
+  const rest = fillOne(kept.slice(at), fresh.slice(inner, last + 1), marked.slice(inner, last + 1));
   return rest && join(head, [...kept.slice(0, at), ...rest], tail);
-}
-
-/** A whole definition under a new name is an addition, however much its lines resemble those of its neighbour. */
-function withoutNewDefinitions(written: Lines, following: string, old: Lines): Lines {
-  const known = definedNames(old);
-  const start = written.findIndex((line) => definedName(line) && !known.has(definedName(line) ?? ""));
-  if (start < 0) return written;
-  const margin = indentOf(written[start] ?? "").length;
-  const isOutside = (line: string): boolean => indentOf(line).length <= margin && /\w|\.{3}/.test(line);
-  const length = written.slice(start + 1).findIndex(isOutside) + 1;
-  if (length > 0)
-    return [...written.slice(0, start), ...withoutNewDefinitions(written.slice(start + length), following, old)];
-  // A body that goes on in the following line is an old one, under a new name.
-  return indentOf(following).length > margin ? written : written.slice(0, start);
 }
 
 /** How many old lines, from the first on, the written ones take the place of. The others are additions. */
@@ -165,14 +159,6 @@ function rewrittenCount(old: Lines, written: Lines): number | undefined {
     else if (!isComment(line) && (score >= THRESHOLDS.unrelatedLine || rewritesLater)) return undefined;
   }
   return count;
-}
-
-/** Two lines that define, assign or return the same thing are alike, whatever follows. */
-function likeness(a: string, b: string): number {
-  const openingOf = (line: string): string | undefined =>
-    /^\s*(?:return\b|[\w. ]+?(?= ?[-+*/]?= )|(?:\w+ )+\w+(?=\(.*[{:]\s*$))/.exec(line.slice(0, 300))?.[0];
-  const opensAlike = openingOf(a) !== undefined && openingOf(a) === openingOf(b);
-  return Math.max(similarity(keyOf(a), keyOf(b)), opensAlike ? 0.9 : 0);
 }
 
 /** Where both sides of a joint have blank lines, the old ones are enough. */

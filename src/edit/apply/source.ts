@@ -1,7 +1,7 @@
 import { languageOf } from "../../syntax/languages.js";
 import type { Item, Syntax } from "../../syntax/parser.js";
-import { indentOf, isBlank, joinLines, keyOf, type Lines, lineAt, startsOf } from "../lines.js";
-import { isPlaceholder } from "../placeholder.js";
+import { indentOf, isBlank, joinLines, keyOf, type Lines, lineAt, openBrackets, startsOf } from "../lines.js";
+import { hasPlaceholderBody, isPlaceholder } from "../placeholder.js";
 import type { Span } from "../types.js";
 
 /** An item of a file's outline, in whole lines. */
@@ -28,8 +28,6 @@ export interface Source {
   bareMembers: boolean;
 }
 
-const ONE_LINE_BODY = /(?:\{(.*)\}[;,]?|\)(?:\s*->[^:]+)?:(?:\s*(?:pass|\.\.\.)(?=\s+#))?(.+))$/;
-
 /** `undefined` for a file with no grammar. */
 export function sourceOf(path: string, lines: Lines, syntax: Syntax): Source | undefined {
   const outline = syntax.outline(path, joinLines(lines));
@@ -43,8 +41,11 @@ export function listedSource(path: string, written: Lines, syntax: Syntax): Sour
   const margin = indentOf(written.find((line) => !isBlank(line) && !isPlaceholder(line)) ?? "");
   const lines = written.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line));
   const language = languageOf(path);
+  let depth = 0;
   const parsable = lines.map((line) => {
-    if (isPlaceholder(line)) return indentOf(line) + (language === "python" ? "..." : "//");
+    // In Python a placeholder may be a whole body, which a comment cannot be, or stand among entries, as dots cannot.
+    if (isPlaceholder(line)) return indentOf(line) + (language !== "python" ? "//" : depth > 0 ? "#" : "...");
+    depth += openBrackets([line.replace(/"[^"]*"|'[^']*'|#.*/g, "")]);
     return language === "python" ? line : line.replace(/\{\s*(?:\.\.\.|…)\s*\}(?=[;,]?\s*$)/, "{}");
   });
   const parse = (before: string, after: string): Source | undefined => {
@@ -86,9 +87,7 @@ export function keyOfPiece(piece: Piece): string {
 export function isElided({ kind, lines }: Piece): boolean {
   const [line = ""] = lines;
   if (kind === "placeholder") return true;
-  if (lines.length !== 1 || line.length > 300 || (kind !== "function" && kind !== "class")) return false;
-  const [, braces, colon] = ONE_LINE_BODY.exec(line.trimEnd()) ?? [];
-  return isPlaceholder(braces ?? colon ?? "");
+  return lines.length === 1 && (kind === "function" || kind === "class") && hasPlaceholderBody(line);
 }
 
 export function isSameStatement(a: Piece, b: Piece): boolean {

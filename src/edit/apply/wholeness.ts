@@ -50,9 +50,13 @@ export function extentOf(file: Source, listing: Source, wholeAsked: boolean): Ex
   if (elides && after.some(isElided)) return "part";
   const calledByPresent = wordsIn(codeOf(present));
   const added = after.filter(({ id }) => !before.some((piece) => piece.id === id)).slice(0, 20);
+  // What the listing imports and the file defined has moved, and so may what only it used.
+  const imported = importsOf(listing).flatMap(namesBoundBy);
+  const moved = wordsIn(codeOf(lacked.filter(({ name }) => imported.includes(name))));
   const isRetired = (piece: Piece): boolean =>
     !isNeeded(piece.name) &&
-    ((calledByPresent.has(piece.name) && isPrivate(piece, before)) ||
+    (moved.has(piece.name) ||
+      (calledByPresent.has(piece.name) && isPrivate(piece, before)) ||
       added.some((other) => piece.lines.length > 2 && similarity(bodyOf(piece), bodyOf(other)) > THRESHOLDS.sameCode));
   const missing = lacked.filter((piece) => !isRetired(piece));
   if (missing.length === 0 && !lacksImport && !lacksExports) {

@@ -85,6 +85,8 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
   return { rewrite, evidence };
 }
 
+const ANSWER_TAG = /^<(solution|answer|code|content|response|output)>$/i;
+
 /** New code without the faults that SEARCH gives no sign of. `old` is the code that it replaces. */
 export function decodeNewCode(
   path: string,
@@ -101,6 +103,9 @@ export function decodeNewCode(
   };
   const isProgram = languageOf(path) !== undefined;
   if (isProgram) undo("markers", "The new code has a fence of its own.", unfence(lines), /```/);
+  const [, tag] = ANSWER_TAG.exec(trimBlank(lines)[0] ?? "") ?? [];
+  if (isProgram && tag && trimBlank(lines).at(-1) === `</${tag}>`)
+    undo("markers", "The new code is wrapped in a tag.", trimBlank(lines).slice(1, -1));
   const numbers = trimBlank(lines).map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
   const counts = numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at);
   // Elsewhere, lines that start with `1.` or `1` and a tab are a list or a table.

@@ -9,7 +9,7 @@ import { nameInInfo, nameOnLine, pathsIn } from "./names.js";
 import { readBlock, startsBlock } from "./search-replace.js";
 
 const DOCUMENT = /^(?:.*\.)?(?:md|markdown|mdx|rst|txt)$/i;
-const WRAPPING_LANGUAGE = /^(?:|json|xml|text|plaintext|markdown|md|tool\w*|(?:ba|z)?sh|shell|console)$/;
+const WRAPPING_LANGUAGE = /^(?:|json|xml|text|plaintext|markdown|md|tool\w*|(?:ba|z)?sh|(?:power)?shell|console)$/;
 
 /** A fence, and whatever it holds: blocks, a diff, a tool call, a file's name, or plain code. */
 export function parseFenced(scan: Scan, at: number): Parsed | undefined {

@@ -7,7 +7,10 @@ export interface Field {
 /** A field's role follows from the words in its name, whichever tool it was meant for. */
 const ROLES: [Field["role"], RegExp][] = [
   ["old", /^(?:old|search|find|original|before|from)(?:_?(?:str|string|text|code|content|block|lines))?$/i],
-  ["new", /^(?:new|replace(?:ment)?|updated|after|to|with)(?:_?(?:str|string|text|code|content|block|lines|with))?$/i],
+  [
+    "new",
+    /^(?:new|replace(?:ment)?|updated|modified|after|to|with)(?:_?(?:str|string|text|code|content|block|lines|with))?$/i,
+  ],
   ["path", /path$|file(?:_?name)?$/i],
   ["content", /(?:contents?|text|code|code_edit|body|source|data)$/i],
 ];
@@ -17,7 +20,8 @@ const OPENING = new RegExp(
     String.raw`<[^\s<>=/]*(?:param|arg)\w*(?:=|\s+name=)["']?(?<parameter>\w+)[^<>]*>`,
     String.raw`<arg_key>(?<key>\w+)</arg_key>\s*<arg_value>`,
     String.raw`<(?<tag>[\w-]+)(?<attributes>\s[^<>]*)?>`,
-    String.raw`(?:(?<name>\b\w+)["']?\s*[:=]|[[,(](?!\s*"\w+"\s*:))\s*(?<quote>"""|'''|"|(?<=[:=]\s*)')`,
+    String.raw`"(?<file>[\w./-]+\.\w+)"\s*:\s*(?="(?:[^"\\]|\\[^n])*\\n)"`,
+    String.raw`(?:(?<name>\b\w+)["']?\s*[:=]|[[,(](?!\s*"[\w./-]+"\s*:))\s*(?<quote>"""|'''|"|(?<=[:=]\s*)')`,
   ].join("|"),
 );
 const PARAMETER_END = /<\/[^\s<>]*(?:param|arg)\w*>/;
@@ -29,6 +33,7 @@ const MAX_GAP = 300;
 /**
  * Reads the run of fields that a text starts with, in XML, JSON or the syntax of a function call. All of
  * `<path>a.py</path>`, `<parameter=path>a.py</parameter>`, `"path": "a.py"` and `path='a.py'` give one field.
+ * A key that is itself a path, with several lines as its value, gives a path and its content.
  */
 export function readFields(text: string): { fields: Field[]; length: number } {
   const fields: Field[] = [];
@@ -38,9 +43,9 @@ export function readFields(text: string): { fields: Field[]; length: number } {
     const found = OPENING.exec(ahead);
     if (!found || /```|<{5}/.test(ahead.slice(0, found.index))) return { fields, length: at };
     at += found.index + found[0].length;
-    const { parameter, key, tag, attributes = "", name = "", quote } = found.groups ?? {};
+    const { parameter, key, tag, attributes = "", name = "", file, quote = file && '"' } = found.groups ?? {};
     const rest = text.slice(at);
-    const path = PATH_ATTRIBUTE.exec(attributes)?.[1];
+    const path = file ?? PATH_ATTRIBUTE.exec(attributes)?.[1];
     if (path) fields.push({ role: "path", value: path });
     const role = path && roleOf(tag ?? "") !== "old" ? "content" : roleOf(parameter ?? key ?? tag ?? name);
     // Other tags only hold fields, and so do those that go on with a tag that has a role.

@@ -55,7 +55,9 @@ export function readHunks(lines: Lines, label: FileName | undefined): Edit[] {
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? "";
     const [, action, path = ""] = PATCH_ACTION.exec(line) ?? [];
-    const isLoneHeader = /^(?:\+\+\+|---) \S+$/.test(line) && body.length === 0 && header === "";
+    const isLoneHeader =
+      /^(?:\+\+\+|---) \S+$/.test(line) &&
+      ((body.length === 0 && header === "") || (/\.\w+$/.test(line) && HUNK_HEADER.test(lines[at + 1] ?? "")));
     if (action) {
       finish();
       if (action === "Move to") edits.push(plainEdit("unread", syntax, [line], name));

@@ -11,6 +11,7 @@ import type { Place } from "../match/place.js";
 import type { Edit } from "../parse/edit.js";
 import { isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
+import { mendTornCode } from "./torn-code.js";
 import { type Effect, textIn, type Workspace } from "./workspace.js";
 
 /** Makes a block's change at the places that a matcher of this `rank` found. Each further place is a further result. */
@@ -81,7 +82,7 @@ function applyAt(
   const decoded = decodeNewCode(path, rewrite.replace, rewrite.search, file);
   const evidence: Evidence[] = decoded.evidence;
   const elides = rows.some(({ kind }) => kind === "elided");
-  const { versions, placeholder }: Filled = elides
+  const { versions, placeholder, settledByTests }: Filled = elides
     ? { versions: [decoded.lines] }
     : fillPlaceholders(rewrite.search, decoded.lines);
   if (placeholder !== undefined)
@@ -106,12 +107,18 @@ function applyAt(
   const results = carried.map((lines, index) => ({
     lines: splice(file, start, end, lines),
     label: index > 0 || placeholder ? "kept the code that the placeholder stands for" : how,
+    settledByTests,
   }));
   const later = workspace.edits.slice(workspace.edits.indexOf(edit) + 1);
   const quotedLater = (line: string): boolean =>
     later.some(({ versions: [{ search }] }) => search.some((each) => keyOf(each) === keyOf(line)));
   const anchored = carried[0] && keepAnchor(file, place, carried[0], quotedLater);
-  if (!anchored) return { evidence, results, placeholder };
+  if (!anchored) {
+    const mended = carried[0] && mendTornCode({ workspace, edit, path, file, start, end, fresh: carried[0] });
+    if (!mended) return { evidence, results, placeholder };
+    const both = mended.comeFirst ? [...mended.results, ...results] : [...results, ...mended.results];
+    return { evidence: [...evidence, mended.evidence], results: both, placeholder, settledByTests: true };
+  }
   const kept = { lines: anchored.lines, label: `kept "${anchored.dropped.trim()}", which REPLACE left out` };
   if (!anchored.certain) return { evidence, results: [...results, kept], placeholder };
   evidence.push({

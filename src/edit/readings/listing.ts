@@ -1,7 +1,7 @@
 import type { Evidence } from "../../schema/block.js";
 import { BASE_FORMATS } from "../../schema/vocabulary.js";
 import { extensionOf, languageOf } from "../../syntax/languages.js";
-import { definedName, definedNames, wordsIn } from "../../syntax/names.js";
+import { definedName, definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
 import { DEMONSTRATION } from "../apply/definitions.js";
 import { isQuotation } from "../apply/fragment.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
@@ -70,20 +70,19 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
   if (format === "whole" && !isPart && workspace.changed.has(path))
     faults.push({ cause: "overlap", note: "The reply has listed this file before, and Aider takes the first." });
   if (changesNothing) faults.push({ cause: "no-change", note: "The listing is the same as the file." });
-  if (role === "edit" || placed.results.length === 0) return { ...unplaced, ...placed, evidence: faults };
-  const shown = { lines: current, label: "took the listing for an illustration" };
-  return {
-    ...unplaced,
-    ...placed,
-    evidence: faults,
-    results: [shown, ...placed.results],
-    settledByTests: false,
-    tied: false,
-  };
+  const outcome = { ...unplaced, ...placed, evidence: faults };
+  if (role === "edit" || placed.results.length === 0) return outcome;
+  const shown = { lines: current, label: "took the listing for an illustration", settledByTests: false };
+  return role === "second-version"
+    ? { ...outcome, results: [...placed.results, shown], lastWord: true }
+    : { ...outcome, results: [shown, ...placed.results], settledByTests: false, tied: false };
 }
 
+/** A second version of code that the reply has listed is more likely a correction than an aside. */
+type Role = "edit" | "shown" | "either" | "second-version";
+
 /** Whether a listing for a file is an edit of it, is only shown, or could be either. */
-function roleOf(workspace: Workspace, edit: Edit, { path, lines }: Listing): "edit" | "shown" | "either" {
+function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: Listing): Role {
   const { edits, context, changed } = workspace;
   const current = currentOf(workspace, path);
   const original = originalOf(workspace, path);
@@ -101,8 +100,8 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines }: Listing): "ed
   const hasOtherEdits = changed.size > 0 || others.some(({ name, kind }) => name || kind !== "listing");
 
   // The old code, quoted to show what is wrong with it. A listing that only deletes is longer than a quotation of one stretch.
-  const quotesOld = changed.has(path) || !edit.name ? isQuotation(original, lines) : false;
-  if (quotesOld && (changed.has(path) || !sameLines(lines, original)) && shareOf(lines, original) === 1) return "shown";
+  const mayQuote = changed.has(path) || (!edit.name && others.length > 0 && !sameLines(lines, original));
+  if (mayQuote && isQuotation(original, lines) && shareOf(lines, original) === 1) return "shown";
   if (!edit.name && isQuotation(current, lines) && shareOf(current, lines) < 1) return "shown";
   if (current.every(isBlank)) {
     const isExpected = context.editable.includes(path) || isWanted(workspace, edit, path);
@@ -113,19 +112,28 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines }: Listing): "ed
       ? "edit"
       : "shown";
   }
-  if (isExample(lines, current, path)) return "shown";
+  const isTheAnswer = wholeAsked && edit.name && others.length === 0;
+  if (isExample(lines, current, path) && !isTheAnswer) return "shown";
   if (patches.some((other) => isFor(other) || !other.name)) return isUsed ? "edit" : "shown";
   if (edit.name || !hasOtherEdits || isUsed) return "edit";
   if (edits.slice(edits.indexOf(edit)).some(isFor) || others.some((other) => isQuotation(newTextOf(other), lines)))
     return "shown";
   if (!redefines)
     return others.some(({ name }) => name) && (patches.length > 0 || others.some(isFor)) ? "shown" : "edit";
-  return patches.length > 0 || others.some(isFor) ? "either" : "edit";
+  if (patches.length > 0) return "either";
+  const earlier = edits.slice(0, edits.indexOf(edit)).filter((other) => !isQuotation(original, newTextOf(other)));
+  const isListedAgain = earlier.some(
+    (other) => names.some((name) => outermostNames(newTextOf(other)).has(name)) || isFor(other),
+  );
+  return isListedAgain && !workspace.isDraft ? "second-version" : "edit";
 }
 
 /** Code that uses a file instead of changing it: it imports the file, or tests, or prints, and redefines nothing. */
 function isExample(lines: Lines, file: Lines, path: string): boolean {
   const existing = definedNames(file);
+  const importsItsNames = (line: string): boolean =>
+    imports([line], path) && !file.includes(line) && [...wordsIn([line])].some((word) => existing.has(word));
+  if (lines.some(importsItsNames) && shareOf(file, lines) < 0.5) return true;
   if (
     lines.some((line) => existing.has(definedName(line) ?? "") && definedName(line) !== "main") ||
     shareOf(file, lines) >= 0.5

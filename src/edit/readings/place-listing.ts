@@ -1,14 +1,16 @@
 import { extensionOf } from "../../syntax/languages.js";
 import type { Syntax } from "../../syntax/parser.js";
 import { placeDefinitions } from "../apply/definitions.js";
+import { withoutDropped } from "../apply/dropped-definitions.js";
 import { placeFragment } from "../apply/fragment.js";
+import { placeNested } from "../apply/nested-definition.js";
 import { fillPlaceholders } from "../apply/placeholders.js";
 import { flatten, isDefinition, listedSource, type Source, sourceOf } from "../apply/source.js";
 import { extentOf, lackedBy, looksWhole } from "../apply/wholeness.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
-import type { Effect, Result } from "./workspace.js";
+import type { Effect } from "./workspace.js";
 
 export interface Listing {
   path: string;
@@ -47,57 +49,79 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
       results: [{ lines: old, label: "took the listing for a remark" }],
     };
   }
-  const whole = (): PlacedListing => {
-    const filled = fillPlaceholders(old, lines);
-    const labelOf = (version: Lines): string =>
-      version === lines ? WHOLE : `${WHOLE}, with the old code in place of each placeholder`;
-    return {
-      kind: "whole-file",
-      placeholder: filled.placeholder,
-      results: filled.versions.map((version) => ({ lines: version, label: labelOf(version) })),
-    };
-  };
-  const fragment = (): PlacedListing => {
-    const label = (at: number): string =>
-      ["put the lines in the place that they mark", "added the lines below that place"][at] ??
-      "added the lines above that place";
-    const results = placeFragment(old, lines, listing.quoted).map((version, at) => ({
-      lines: version,
-      label: label(at),
-    }));
-    return { kind: "definition", placeholder, results, settledByTests: true, tied: results.length > 1 };
-  };
   const file = sourceOf(path, old, syntax);
   const listed = file && listedSource(path, lines, syntax);
   if (!file || !listed?.pieces.some((piece) => isDefinition(piece) || piece.kind === "import")) {
     const isGiven = declared && !placeholder && !file?.pieces.some(isDefinition);
-    return looksWhole(old, lines, isGiven) || (isGiven && hasMostKeys(path, old, lines)) ? whole() : fragment();
+    const isWhole = looksWhole(old, lines, isGiven) || (isGiven && hasMostKeys(path, old, lines));
+    return isWhole ? asWholeFile(old, lines) : asFragment(old, listing, placeholder);
   }
   // Code that does not parse hides some of its definitions, and is the model's to answer for all the same.
-  if (listed.hasError && !listed.bareMembers && !placeholder && looksWhole(old, lines, false)) return whole();
+  if (listed.hasError && !listed.bareMembers && !placeholder && looksWhole(old, lines, false))
+    return asWholeFile(old, lines);
+  const nested = placeNested(file, lines);
+  if (nested.length > 0) return asParts(nested, placeholder);
 
+  const placed = placeAmongDefinitions(file, listed, listing, syntax, placeholder);
+  const [likeliest] = placed.results;
+  const result = likeliest && (placed.kind === "definition" || placeholder) && sourceOf(path, likeliest.lines, syntax);
+  const shorter = result && withoutDropped(result, old, lines, listing.quoted);
+  if (!shorter) return placed;
+  const label = "also removed the definitions that the reply only speaks of";
+  return { ...placed, results: [...placed.results, { lines: shorter, label, settledByTests: true }] };
+}
+
+function placeAmongDefinitions(
+  file: Source,
+  listed: Source,
+  listing: Listing,
+  syntax: Syntax,
+  placeholder: string | undefined,
+): PlacedListing {
+  const { path, lines, declared, wholeAsked = false, partsAllowed } = listing;
+  const old = file.lines;
   const complete = placeholder ? filledIn(file, listing, syntax) : undefined;
-  const extent = extentOf(file, complete ?? listed, listing.wholeAsked ?? false);
-  const asWhole = extent === "part" ? undefined : whole();
-  if (extent === "whole" && asWhole?.results[0] && !listing.partsAllowed) return asWhole;
-  if (extent === "part" && isExcerpt(file, listed)) return fragment();
-  const placed = placeDefinitions(path, file, listed);
-  const part: Result[] = placed.map((version, at) => ({
-    lines: version,
-    label: placed.length > 1 ? `put the methods in class ${at + 1} of the ${placed.length} that they fit` : PART,
-  }));
-  if (!asWhole?.results[0]) {
-    const isBrokenFile =
-      placed.length === 0 && listed.hasError && listing.wholeAsked && !placeholder && looksWhole(old, lines, declared);
-    return isBrokenFile
-      ? whole()
-      : { kind: "definition", placeholder, results: part, settledByTests: true, tied: part.length > 1 };
+  const extent = extentOf(file, complete ?? listed, wholeAsked);
+  const whole = extent === "part" ? undefined : asWholeFile(old, lines);
+  if (extent === "whole" && whole?.results[0] && !partsAllowed) return whole;
+  if (extent === "part" && isExcerpt(file, listed)) return asFragment(old, listing, placeholder);
+  const part = asParts(placeDefinitions(path, file, listed), placeholder);
+  const isPlaced = part.results.length > 0;
+  if (!whole?.results[0]) {
+    const isBrokenFile = !isPlaced && listed.hasError && wholeAsked && !placeholder && looksWhole(old, lines, declared);
+    return isBrokenFile ? asWholeFile(old, lines) : part;
   }
-  if (!listing.partsAllowed) return { ...asWhole, results: [...asWhole.results, ...part] };
+  if (!partsAllowed) return { ...whole, results: [...whole.results, ...part.results] };
   const deletes = extent === "either" || lackedBy((complete ?? listed).pieces, file.pieces).length > 0;
-  return deletes && placed.length > 0
-    ? { kind: "definition", placeholder, results: [...part, ...asWhole.results], settledByTests: true }
-    : asWhole;
+  return deletes && isPlaced ? { ...part, results: [...part.results, ...whole.results] } : whole;
+}
+
+function asWholeFile(old: Lines, lines: Lines): PlacedListing {
+  const { versions, placeholder, settledByTests } = fillPlaceholders(old, lines);
+  const results = versions.map((version) => ({
+    lines: version,
+    label: version === lines ? WHOLE : `${WHOLE}, with the old code in place of each placeholder`,
+    settledByTests,
+  }));
+  return { kind: "whole-file", placeholder, results };
+}
+
+function asParts(versions: readonly Lines[], placeholder: string | undefined): PlacedListing {
+  const tied = versions.length > 1;
+  const results = versions.map((lines, at) => ({
+    lines,
+    label: tied ? `put the definitions in, in way ${at + 1} of ${versions.length}` : PART,
+  }));
+  return { kind: "definition", placeholder, results, settledByTests: true, tied };
+}
+
+function asFragment(old: Lines, { lines, quoted }: Listing, placeholder: string | undefined): PlacedListing {
+  const labels = ["put the lines in the place that they mark", "added the lines below that place"];
+  const results = placeFragment(old, lines, quoted).map((version, at) => ({
+    lines: version,
+    label: labels[at] ?? "added the lines above that place",
+  }));
+  return { kind: "definition", placeholder, results, settledByTests: true, tied: results.length > 1 };
 }
 
 /** A listing that repeats much of its file, with its placeholders filled; unless that would define something twice. */

@@ -1,15 +1,16 @@
 import { differences, followSpan } from "../difference.js";
 import { checkSize, LIMITS } from "../limits.js";
-import { joinLines, type Lines, saveLike } from "../lines.js";
+import { isBlank, joinLines, type Lines, saveLike } from "../lines.js";
 import type { Edit } from "../parse/edit.js";
 import { fenceOn } from "../parse/fences.js";
 import { markerOn } from "../parse/markers.js";
 import type { TextFiles } from "../types.js";
 import { envelopeFaults } from "./envelope.js";
 import { resolveListing } from "./listing.js";
-import { resolveName } from "./names.js";
+import { isKnown, resolveName } from "./names.js";
 import { resolveReplacement } from "./replacement.js";
-import { currentOf, type Outcome, originalOf, textIn, type Workspace } from "./workspace.js";
+import { unwrittenFiles } from "./target.js";
+import { currentOf, type Outcome, originalOf, type Result, textIn, type Workspace } from "./workspace.js";
 
 /** Which of its results each edit in doubt takes. The others take their first. */
 export type Choices = ReadonlyMap<Edit, number>;
@@ -41,8 +42,9 @@ export function resolveEdits(start: Workspace, edits: readonly Edit[], choices: 
     if (outcome.path === null || isRepeat) continue;
     searched += workspace.originals.get(outcome.path)?.length ?? 0;
     checkSize("The reply", searched, "or more lines to search, over all its blocks", LIMITS.searchedLines);
-    if (!result || result.lines === currentOf(workspace, outcome.path)) continue;
-    workspace.changed.set(outcome.path, result.lines);
+    const path = result?.path ?? outcome.path;
+    if (!result || result.lines === currentOf(workspace, path)) continue;
+    workspace.changed.set(path, result.lines);
     unchanging.clear();
   }
   const before = (path: string): string | undefined => textIn(workspace.context.files, path);
@@ -71,6 +73,7 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
   const shift = span.start - now.start;
   const moved = {
     ...outcome,
+    results: [...outcome.results, ...asNewFiles(workspace, edit, outcome)],
     span,
     nearest: outcome.nearest && { ...outcome.nearest, line: outcome.nearest.line + shift },
     evidence: evidence.map((each) =>
@@ -84,6 +87,18 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
     results: [],
     evidence: [...moved.evidence, { cause: "markers", note: `The new code holds "${stray.trim()}".` }],
   };
+}
+
+/** Text with no name may be a new file that was asked for, however much it resembles a file that is there. */
+function asNewFiles(workspace: Workspace, edit: Edit, { path, search, replace, results }: Outcome): Result[] {
+  const isForOldFile = path !== null && isKnown(workspace.context, path);
+  if (edit.name || !isForOldFile || results.length === 0 || !search.every(isBlank)) return [];
+  return unwrittenFiles(workspace, edit).map((other) => ({
+    path: other,
+    lines: replace,
+    label: `took the code as ${other}`,
+    settledByTests: true,
+  }));
 }
 
 function leaveUnread(workspace: Workspace, edit: Edit): Outcome {

@@ -10,6 +10,8 @@ import { currentOf, newTextOf, textIn, type Workspace } from "./workspace.js";
 
 /** In a repository of more files than this, a file is read closely only if it has one of the listing's names. */
 const MAX_READ = 50;
+/** A task often names the tests that will judge it, and does not ask for them. */
+const NAMES_TEST = /(?:^|[._-])(?:tests?|spec|check)[._-]/;
 const IMPORTED_MODULE = /(?:\bfrom |\brequire\(|^#include )["']([^"']+)|^\s*(?:import|from|use|mod) (\S+)/;
 
 /**
@@ -41,6 +43,11 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
     return found(asked.endsWith(`/${given}`) && !isKnown(workspace.context, asked) ? asked : given);
   }
 
+  const [imported, ...alsoImported] = unwrittenFiles(workspace, edit).filter((path) =>
+    isImported(workspace, edit, path),
+  );
+  if (given === undefined && imported !== undefined && alsoImported.length === 0) return found(imported);
+
   const isEmpty = (path: string): boolean => currentOf(workspace, path).every(isBlank);
   const fitting = [...new Set([...candidatesOf(workspace), ...existing])].filter((path) => fitsLanguage(edit, path));
   const homes =
@@ -66,6 +73,28 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
 /** Whether a file that does not exist is asked for by the task or the spec, or is imported by the reply's other code. */
 export function isWanted(workspace: Workspace, edit: Edit, path: string): boolean {
   return askedFor(workspace, path) !== undefined || isImported(workspace, edit, path);
+}
+
+/** New files that the task, the spec or the prose after some text names, and that no edit of the reply is labelled with. */
+export function unwrittenFiles(workspace: Workspace, edit: Edit): string[] {
+  const labels = workspace.edits.flatMap(({ name }) => (name ? baseOf(name.text) : []));
+  const existing = Object.keys(workspace.context.files);
+  return newFilesNamed(workspace, edit).filter(
+    (path) =>
+      !NAMES_TEST.test(baseOf(path)) &&
+      !labels.includes(baseOf(path)) &&
+      !workspace.changed.has(path) &&
+      !existing.some((other) => other.endsWith(`/${path}`)),
+  );
+}
+
+function newFilesNamed(workspace: Workspace, edit: Edit): string[] {
+  const { context } = workspace;
+  const named = pathsIn([...instructionsOf(workspace), ...(edit.mentioned?.after ?? [])].join("\n")).filter(
+    (path) =>
+      !isKnown(context, path) && hasUsualEnding(path) && fitsLanguage(edit, path) && !protectionOf(context, path),
+  );
+  return named.filter((path) => !named.some((other) => other.endsWith(`/${path}`)));
 }
 
 /** The path by which the task or the spec knows a file of this name. */
@@ -117,21 +146,16 @@ function expectedFile(
   const sentences = instructions.flatMap((text) => text.split(/(?<=[.!?])\s+|\n\s*\n/));
   const names = [...definedNames(newTextOf(edit))];
   const inTask = pathsIn(context.task ?? "");
-  const isNew = (path: string): boolean =>
-    !isKnown(context, path) && hasUsualEnding(path) && fitsLanguage(edit, path) && !protectionOf(context, path);
   const inChat = fitting.filter((path) => context.editable.includes(path) || changed.has(path) || path === mentioned);
-  const named = pathsIn([...instructions, ...(edit.mentioned?.after ?? [])].join("\n")).filter(isNew);
-  const paths = [
-    ...inChat,
-    ...named.filter((path) => ![...inChat, ...named].some((other) => other.endsWith(`/${path}`))),
-  ];
+  const named = newFilesNamed(workspace, edit).filter((path) => !inChat.some((other) => other.endsWith(`/${path}`)));
+  const paths = [...inChat, ...named];
   const claims: ((path: string) => boolean)[] = [
     (path) => isImported(workspace, edit, path),
     (path) =>
       sentences.some(
         (sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name)),
       ),
-    (path) => inTask.includes(path) && isNew(path) && !changed.has(path),
+    (path) => inTask.includes(path) && named.includes(path) && !changed.has(path),
     (path) => path === mentioned && context.editable.includes(path),
     (path) => inChat.includes(path) && currentOf(workspace, path).every(isBlank),
     (path) => inChat.includes(path),

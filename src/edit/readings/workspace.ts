@@ -21,6 +21,10 @@ export interface Workspace {
 export interface Result {
   lines: Lines;
   label: string;
+  /** The file that it is for, where that is not the edit's likeliest. */
+  path?: string;
+  /** As for an `Effect`, of this result alone. */
+  settledByTests?: boolean;
 }
 
 /** What an edit does to one file. */
@@ -31,6 +35,8 @@ export interface Effect
   results: Result[];
   /** The results differ in where the code goes, and not in what the code is. */
   settledByTests?: boolean;
+  /** The first result is the model's last word, so it stands if it passes, whatever the others do. */
+  lastWord?: boolean;
   /** The first result is no likelier than the second. */
   tied?: boolean;
 }
