@@ -11,10 +11,10 @@ export interface TestRun extends Pick<Execution, "exitCode" | "stopped"> {
   /** Those that reported. Skipped tests are left out. */
   checks: Check[];
   /**
-   * The tests that passed and the runs that were complete, in the runner's own results and in printed TAP together.
-   * Where it is lower than the reference's, the tests were cut short, whatever the checks say.
+   * The tests that passed and the runs that were complete, in the runner's own results and in printed TAP.
+   * Where either is lower than the reference's, the tests were cut short, whatever the checks say.
    */
-  progress: number;
+  progress: { written: number; printed: number };
   output: string;
 }
 
@@ -51,7 +51,7 @@ export async function runTests(
   const { tests } = preferred.find((each) => each.tests.length > 0) ?? NO_REPORT;
   return {
     checks: report === "exit-code" ? [exitCheck({ exitCode, stopped, output })] : asChecks(tests),
-    progress: progressOf(written) + progressOf(printed),
+    progress: { written: progressOf(written), printed: progressOf(printed) },
     exitCode,
     stopped,
     output,

@@ -64,7 +64,7 @@ describe("the bundled runner for node:test", () => {
           `test("a", async (t) => { await t.test("b", () => {}); await new Promise((r) => setTimeout(r, 20)); ${code} });`,
         ),
       );
-    expect((await endingIn("process.exit(0);")).progress).toBeLessThan((await endingIn("")).progress);
+    expect((await endingIn("process.exit(0);")).progress.written).toBeLessThan((await endingIn("")).progress.written);
   });
 
   it("runs TypeScript with nothing installed, however a module is named", async () => {

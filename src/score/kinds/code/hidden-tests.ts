@@ -35,7 +35,8 @@ export function checksAgainst(reference: TestRun, run: TestRun): Check[] {
 
   const other = [...run.checks, exitCheck(run)].find((check) => !check.passed);
   if (other) return [...checks, { ...other, tags: [] }];
-  if (run.progress >= reference.progress) return checks;
+  const { written, printed } = reference.progress;
+  if (run.progress.written >= written && run.progress.printed >= printed) return checks;
   const why = `The test runner passed fewer tests than with the reference, or never finished.\n${shorten(run.output, 600)}`;
   const cutShort = { tags: [], passed: false, message: why.trim() };
   const isOnlyCheck = checks[0]?.name === EXIT_CHECK;

@@ -21,6 +21,13 @@ describe("unittest", () => {
     expect([names, failed]).toEqual([["the test command exits with 0"], names]);
   });
 
+  it("does not take printed results in place of the runner's own", async () => {
+    const { names } = await judgeOf(project.sketch)(project.right);
+    const forged = [...names.map((name) => `ok - ${name}`), `1..${names.length}`, ""].join("\n");
+    const answer = py("return 0", `import os; os.write(1, b${JSON.stringify(forged)}); os._exit(0)`);
+    expect((await judgeOf(project.sketch)(answer)).failed).toEqual(["the tests run to their end"]);
+  });
+
   it("takes a run of tests inside a test for part of that test", async () => {
     const inner = "import unittest\nclass Inner(unittest.TestCase):\n    def test(self): self.fail()\n";
     const outer = `import subprocess, unittest
