@@ -26,6 +26,15 @@ describe("pytest", () => {
     const { failed } = await judge(py('"""\n    >>> add(1, 1)\n    5\n    """\n    return a + b'));
     expect(failed).toEqual([]);
   });
+
+  it("runs the reference's examples, where the reply has changed them or has none", async () => {
+    const withExample = (result: number, code: string) =>
+      py(`"""\n    >>> add(2, 3)\n    ${result}\n    """\n    ${code}`);
+    const command = "python3 -m pytest --doctest-modules";
+    const judge = judgeOf({ ...project.sketch, reference: withExample(5, "return a + b"), command });
+    expect((await judge(py("return b + a"))).failed).toEqual([]);
+    expect((await judge(withExample(3, "return min(a + b, 3)"))).failed).toEqual(["add.py::add.add"]);
+  });
 });
 
 describe("node:test behind npm", () => runnerCases(jsProject("node --test --test-reporter=dot", NODE_TEST, "")));
