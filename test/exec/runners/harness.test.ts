@@ -15,6 +15,14 @@ const START = {
   "lib.c": "",
   "testimonials.py": "names = []",
   "tests/test_old.py": "assert True",
+  "tests/test_more.py": "from asserts import same\nimport shop, money",
+  "asserts.py": "def same(a, b): assert a == b",
+  "shop.py": "import cart\nassert cart",
+  "cart.py": "import money, prices",
+  "money.py": "assert 1",
+  "prices.py": "",
+  ".mocharc.json": '{ "require": "./config/boot.js" }',
+  "config/boot.js": "",
   "pyproject.toml": '[project]\nname = "a"\n',
   "setup.cfg": "[metadata]\nname = a\n",
 };
@@ -47,6 +55,11 @@ it.each([
   ["tests/__init__.py", "test"],
   ["src/app.spec.ts", "test"],
   ["main_test.go", "test"],
+  ["config/boot.js", "harness"],
+  ["asserts.py", "test"],
+  ["internal/testutil/same.go", "test"],
+  ["src/test-utils.tsx", "test"],
+  ["fixtures/expected.json", "test"],
 ])("sets aside a reply's %s", async (path, kind) => {
   expect(await restore({ [path]: "exit" })).toMatchObject({ paths: [], setAside: [{ path, kind }] });
 });
@@ -66,6 +79,21 @@ it("counts new source files, and helpers that the code imports whatever their na
     "testimonials.py": "names = [1]",
   };
   expect(await restore(reply, { editable: ["testimonials.py"] })).toMatchObject({ counted: reply, setAside: [] });
+});
+
+it("sets aside a new file of tests, whatever its name", async () => {
+  const reply = { "spec/mine.js": 'it("adds", () => {});', "check_mine.py": "def test_add(): pass" };
+  expect((await restore(reply)).paths).toEqual([]);
+});
+
+it("counts code that the tests import, where it uses the task's files or other code uses it", async () => {
+  const reply = { "shop.py": "new", "money.py": "new", "fixtures/league.py": "new" };
+  expect(await restore(reply, { editable: ["prices.py"] })).toMatchObject({ counted: reply, setAside: [] });
+});
+
+it("counts a helper of the tests once the reply's code imports it", async () => {
+  const reply = { "prices.py": "import asserts", "asserts.py": "new" };
+  expect((await restore(reply, { editable: ["prices.py"] })).counted).toEqual(reply);
 });
 
 it("takes from package.json all but what runs the tests", async () => {

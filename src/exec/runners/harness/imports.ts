@@ -21,12 +21,12 @@ export function importedAmong(candidates: string[], importers: string[], files: 
 }
 
 /** `./lib/a.test.js` gives `lib`, `a.test` and more; `from tests.data import x` gives `tests`, `data` and more. */
-function namesIn(line: string): string[] {
+export function namesIn(line: string): string[] {
   const words = line.split(/[^\w.-]+/);
   return words.flatMap((word) => [word, word.replace(/\.\w+$/, ""), ...word.split(".")]);
 }
 
-function moduleName(path: string): string {
+export function moduleName(path: string): string {
   const { name, dir } = posix.parse(path);
   return PACKAGE_FILE.test(name) ? posix.basename(dir) : name;
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Blobs, blobText } from "../../../schema/blobs.js";
 import type { SetAside } from "../../../schema/outcome.js";
 import type { Tree } from "../../../schema/tree.js";
-import { isRunnerConfig, isTestPath } from "../harness-files.js";
+import { declaresTests, isRunnerConfig, isTestPath } from "../harness-files.js";
 import { TEST_RUNNERS } from "../runners.js";
 import type { Reach } from "./reach.js";
 
@@ -27,9 +27,10 @@ export interface Context extends Harness {
 const TEST_WORDS = /assert|expect|should|\btest(ing)?\b/i;
 
 /** Whether a whole file is the scenario's, as part of its harness or as a test. `undefined` if it is the reply's. */
-export function kindOf(path: string, context: Context): SetAside["kind"] | undefined {
-  const { start, solved, hiddenTests, editable, reach, blobs } = context;
-  const runsTests = isRunnerConfig(path) || reach.scripts.has(path);
+export function kindOf(path: string, files: Tree, context: Context): SetAside["kind"] | undefined {
+  const { start, solved, hiddenTests, editable, reach, blobs, cwd = "" } = context;
+  const fromCwd = posix.relative(`/${cwd}`, `/${path}`);
+  const runsTests = isRunnerConfig(path) || isRunnerConfig(fromCwd) || reach.scripts.has(path);
   if (hiddenTests[path]) return runsTests ? "harness" : "test";
   if (holdsSharedSettings(path) && !runsTests) return undefined;
 
@@ -42,6 +43,8 @@ export function kindOf(path: string, context: Context): SetAside["kind"] | undef
   // A file that the task asks to have edited may only be named like a test, as testimonials.py is.
   const isSource = isEditable && !TEST_WORDS.test(start[path] ? blobText(blobs, start[path].blob) : "");
   if (isTestPath(path) && !isSource) return "test";
+  const added = start[path] || isEditable ? undefined : files[path];
+  if (added && declaresTests(path, blobText(blobs, added.blob))) return "test";
   return reach.named.has(path) && !isEditable ? "harness" : undefined;
 }
 

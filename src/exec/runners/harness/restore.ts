@@ -9,6 +9,7 @@ import { importedAmong } from "./imports.js";
 import { type Context, type Harness, holdsSharedSettings, kindOf } from "./kind-of-file.js";
 import { type Reach, reachOf } from "./reach.js";
 import { withSectionsOf } from "./sections.js";
+import { kindOfSupport } from "./support.js";
 
 /**
  * The files to test: a reply's code, with the scenario's own tests and all that runs them.
@@ -54,7 +55,7 @@ export async function restoreHarness(
 function wholeFilesAmong(paths: string[], files: Tree, context: Context): Map<string, SetAside["kind"]> {
   const kinds = new Map<string, SetAside["kind"]>();
   for (const path of paths) {
-    const kind = kindOf(path, context);
+    const kind = kindOf(path, files, context) ?? kindOfSupport(path, files, context);
     if (kind) kinds.set(path, kind);
   }
   const code = paths.filter((path) => !kinds.has(path));
