@@ -167,6 +167,13 @@ describe("responses", () => {
     "The input token count (2000000) exceeds the maximum number of tokens allowed",
     "Cannot truncate prompt with n_keep (5122) >= n_ctx (4096)",
     "Context size has been exceeded.",
+    "max_tokens must be at least 1, got -1203.",
+    "Range of input length should be [1, 30720]",
+    "Your request exceeded model token limit: 8192",
+    "Please reduce the length of the messages or completion.",
+    "Input validation error: `inputs` must have less than 4096 tokens. Given: 5000",
+    "too many tokens: total number of tokens in the prompt cannot exceed 4081",
+    "Invalid value: prompt has 9000 tokens which exceeds the limit of 8192 tokens",
     "This model's maximum context length is 4096 tokens. However, your request has 5000 input tokens.",
   ])("%j finishes context, unless it comes with a rate limit", (message) => {
     expect(read("openai", { error: { message } }, 400).finish).toBe("context");
@@ -185,6 +192,22 @@ test.each([
   "This model's maximum context length is 4096 tokens. However, you requested 8282 tokens (90 in the messages, 8192 in the completion).",
 ])("a limit on the reply that does not fit is no long prompt: %s", (message) => {
   expect(() => read("openai", { object: "error", message }, 400)).toThrow(message);
+});
+
+describe("a gateway that passes on its provider's word for the ending", () => {
+  const endingIn = (reason: string) => read("openai", events(delta("I will", reason), "[DONE]"));
+
+  test.each(["MAX_TOKENS", "model_context_window_exceeded"])("%s is a reply that was cut off", (reason) => {
+    expect(endingIn(reason).finish).toBe("length");
+  });
+
+  test.each([
+    ["SAFETY", "content filter"],
+    ["sensitive", "content filter"],
+    ["network_error", 'finished with "network_error"'],
+  ])("%s is not the model's doing", (reason, words) => {
+    expect(() => endingIn(reason)).toThrow(words);
+  });
 });
 
 describe("the ending of a response in another protocol", () => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { countSchema, DONE, type PartialReply } from "./documents.js";
-import { filtered } from "./refusal.js";
+import { finishOf } from "./ending.js";
 
 const partSchema = z.object({
   text: z.string().nullish(),
@@ -43,8 +43,7 @@ export function readAnthropic(reply: PartialReply, document: unknown): void {
   if (usage) addUsage(reply, usage);
 
   const reason = event.delta?.stop_reason ?? event.stop_reason;
-  if (reason === "refusal") throw filtered();
-  if (reason === "max_tokens" || reason === "model_context_window_exceeded") reply.finish = "length";
+  if (reason && finishOf(reason) === "length") reply.finish = "length";
   else if (reason || event.type === "message_stop" || event.content) reply.finish ??= "stop";
 }
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { contentSchema } from "../request.js";
 import { countSchema, DONE, type PartialReply } from "./documents.js";
-import { filtered, Refusal, refusalIn } from "./refusal.js";
+import { finishOf } from "./ending.js";
+import { refusalIn } from "./refusal.js";
 
 const messageSchema = z.object({
   content: contentSchema,
@@ -35,9 +36,6 @@ const documentSchema = z.object({
   usage: usageSchema,
 });
 
-/** Ways in which OpenRouter, DeepSeek and vLLM say that the provider, not the model, ended the reply. */
-const FAILED = ["error", "insufficient_system_resource", "abort"];
-
 /** Adds one document of OpenAI's chat completions, which most servers speak, to the reply. */
 export function readOpenAi(reply: PartialReply, document: unknown): void {
   if (document === DONE) {
@@ -57,14 +55,12 @@ export function readOpenAi(reply: PartialReply, document: unknown): void {
 
   const choice = choices?.find(({ index }) => !index);
   if (!choice) return;
-  const reason = choice.finish_reason;
-  if (choice.error || FAILED.includes(reason ?? "")) {
-    throw refusalIn(choice) ?? new Refusal(`the reply finished with "${reason}"`, 500);
-  }
-  if (reason === "content_filter") throw filtered();
+  const refusal = refusalIn(choice);
+  if (refusal) throw refusal;
+  const finish = choice.finish_reason && finishOf(choice.finish_reason);
   const part = choice.delta ?? choice.message;
   reply.text += part?.content || part?.refusal || "";
   reply.reasoning += part?.reasoning_content || part?.reasoning || "";
-  if (reason === "length" || reason === "model_length" || reason === "max_tokens") reply.finish = "length";
-  else if (reason || (choice.message && !choice.delta)) reply.finish ??= "stop";
+  if (finish === "length") reply.finish = "length";
+  else if (finish || (choice.message && !choice.delta)) reply.finish ??= "stop";
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Finish, Tokens } from "../../schema/recording.js";
 import { documentsOf, isEventStream } from "./documents.js";
+import { finishOf } from "./ending.js";
 import { BROKE_OFF } from "./read-reply.js";
-import { filtered, Refusal, refusalIn } from "./refusal.js";
+import { filtered, type Refusal, refusalIn } from "./refusal.js";
 
 // litellm reads the text of a reply in any protocol that has no reader here. This file reads what it gets wrong.
 
@@ -11,9 +12,6 @@ const ENDING =
   /"(?:finish_?reason|stop_?reason|blockReason)"\s*:\s*"(\w+)"|"incomplete_details"\s*:\s*\{\s*"reason"\s*:\s*"(\w+)"/gi;
 
 const LAST_EVENT = /"type"\s*:\s*"response\.completed"|^data: ?\[DONE\]/m;
-const CUT_OFF = /length|max_(output_)?tokens|context_window/i;
-const FILTERED = /filter|safety|recitation|blocklist|prohibited|spii|guardrail|refusal|toxic/i;
-const FAILED = /error|malformed|^other$|timeout/i;
 
 const usageSchema = z.object({ usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }) });
 
@@ -32,9 +30,8 @@ export function endingOf(body: Buffer): Finish | undefined {
     if (LAST_EVENT.test(body.toString())) return "stop";
     throw new Error(BROKE_OFF);
   }
-  if (FILTERED.test(reason) || last?.[0].includes("blockReason")) throw filtered();
-  if (FAILED.test(reason)) throw new Refusal(`the reply finished with "${reason}"`, 500);
-  return CUT_OFF.test(reason) ? "length" : "stop";
+  if (last?.[0].includes("blockReason")) throw filtered();
+  return finishOf(reason);
 }
 
 /** The counts in a stream of the Responses API. litellm puts an estimate in their place, which lacks the reasoning. */

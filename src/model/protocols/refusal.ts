@@ -40,7 +40,13 @@ const PROMPT_TOO_LONG = new RegExp(
     "tokens when context (the )?overflows",
     "cannot truncate prompt with n_keep",
     "context size has been exceeded",
-    "`inputs` tokens \\+ `max_new_tokens` must be",
+    "`inputs` tokens \\+ `max_new_tokens` must be|`inputs` must have less than",
+    "range of input length should be",
+    "reduce the length of the messages",
+    "exceeded model token limit|tokens_limit_reached",
+    "(prompt|input) has \\d+ tokens,? which exceeds|tokens in the (prompt|input) cannot exceed",
+    // vLLM gives the reply what the prompt leaves of the context.
+    "max_tokens must be at least 1, got -\\d",
   ].join("|"),
   "i",
 );
