@@ -1,7 +1,7 @@
 import type { Chat, Message, Reply } from "./types.js";
 
 /** No context is this small. Such a count is a placeholder, or only what an old server's cache did not hold. */
-const LEAST_CREDIBLE_COUNT = 128;
+export const LEAST_CREDIBLE_COUNT = 128;
 
 /**
  * The pieces that tokenizers split text into before they look anything up, so that no token spans two: a word with

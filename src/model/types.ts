@@ -55,7 +55,7 @@ export interface ModelResponse extends EncodedReply {
   request?: Buffer;
   /** That request's fields, without the prompt. */
   sent?: JsonObject;
-  /** The prompt did not fit the context that the server is known to have. */
+  /** The server was found to have cut the prompt. */
   promptCut?: boolean;
 }
 

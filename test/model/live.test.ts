@@ -215,6 +215,45 @@ describe("a local server's context", () => {
   });
 });
 
+describe("a gateway that hides its context", () => {
+  const line = "The total is the sum of the lines, less any discount.\n";
+  const callOf = (lines: number) => ({
+    messages: [
+      { role: "user", content: line.repeat(20) },
+      { role: "assistant", content: "Ok." },
+      { role: "user", content: line.repeat(lines) },
+    ],
+  });
+  /** `read` gives the tokens that the server counts, from those of each message. */
+  async function gateway(perLine: number, read: (sizes: number[]) => number) {
+    const sizeOf = (text: string) => Math.ceil((text.split(/\s+/).length * perLine) / 11);
+    const server = await serve(
+      ({ messages }) => ({
+        text: "Hi",
+        tokens: { input: read(messages.map(({ content }) => sizeOf(content))), output: 1 },
+      }),
+      { pages: {} },
+    );
+    const ask = clientOf("openai/m", server.env);
+    return { server, isCut: async (lines: number) => (await ask({ call: callOf(lines) })).promptCut ?? false };
+  }
+  const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size, 0);
+
+  test.each([
+    ["clips a prompt to it", 13, (sizes: number[]) => Math.min(sum(sizes), 4000)],
+    ["clips a prompt to it, with a tokenizer that finds more", 17, (sizes: number[]) => Math.min(sum(sizes), 5120)],
+    ["drops messages from the front", 13, (sizes: number[]) => sum(sum(sizes) > 4096 ? sizes.slice(1) : sizes)],
+  ])("is found out where it %s by less than a tenth", async (_, perLine, read) => {
+    const { isCut } = await gateway(perLine, read);
+    expect([await isCut(310), await isCut(100)]).toEqual([true, false]);
+  });
+
+  test("is asked once, and believed, where its tokenizer only finds fewer tokens", async () => {
+    const { server, isCut } = await gateway(11, sum);
+    expect([await isCut(310), await isCut(300), server.requests.length]).toEqual([false, false, 3]);
+  });
+});
+
 const FAULTS: [string, (response: ServerResponse) => void, string][] = [
   ["429", refuse(429, "Slow down"), "answered 429: Slow down."],
   ["500", refuse(500, "Oops"), "answered 500: Oops."],
@@ -468,7 +507,7 @@ test("plain http goes to the proxy without CONNECT, and loopback never does", as
   vi.stubEnv("no_proxy", "other.invalid");
   await clientOf("openai/m", server.env)();
   await clientOf("openai/m", server.env, { endpoint: "http://model.invalid/v1" })();
-  expect([asked, server.requests.length]).toEqual([["http://model.invalid/v1/chat/completions"], 1]);
+  expect([asked[0], server.requests.length]).toEqual(["http://model.invalid/v1/chat/completions", 1]);
 });
 
 describe("opening a model, which sends nothing", () => {

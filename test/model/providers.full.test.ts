@@ -5,7 +5,7 @@ import type { Run } from "../../src/schema/run.js";
 import { openRun } from "../../src/store/open.js";
 import { CART_FILES, cartProject, RIGHT_BLOCKS, rightAnswer } from "../support/cart.js";
 import { patchbench, patchbenchJson } from "../support/cli.js";
-import { type ModelRequest, startModelServer } from "../support/model-server.js";
+import { type ModelRequest, startModelServer, VAST_CONTEXT } from "../support/model-server.js";
 import { runPlainAider } from "../support/plain-aider.js";
 import { providerRefusal } from "../support/providers/refusals.js";
 import { storedText } from "../support/run-folder.js";
@@ -30,7 +30,10 @@ const FORMATS = {
 };
 const NAMES = Object.keys(FORMATS);
 const OLLAMA_CONTEXT = 32_768;
-const pages = { "/api/show": { template: "", model_info: { "qwen2.context_length": OLLAMA_CONTEXT } } };
+const pages = {
+  "/props": VAST_CONTEXT,
+  "/api/show": { template: "", model_info: { "qwen2.context_length": OLLAMA_CONTEXT } },
+};
 const RUN = ["run", "shop", "--sandbox", "off", "--out", "out"];
 
 function fieldsOf({ body }: ModelRequest) {

@@ -33,25 +33,28 @@ export interface ModelServerOptions {
   models?: string[];
   /** For a server that comes back after `close`. */
   port?: number;
-  /** Documents for paths that are no chat, such as `/props`, by how the path ends. */
+  /** Documents for paths that are no chat, such as `/props`, by how the path ends. With none, it states a vast context. */
   pages?: Record<string, unknown>;
 }
 
 export const DUMMY_KEY = "sk-dummy-5f2c9e71b8a04d36";
 
+export const VAST_CONTEXT = { default_generation_settings: { n_ctx: 10_000_000 } };
+
 /** A scripted model on loopback that speaks the protocols of OpenAI, Ollama, Anthropic and Gemini. */
 export async function startModelServer(
   answer: (chat: Chat, request: ModelRequest) => Answer | Promise<Answer>,
-  { models, port = 0, pages = {} }: ModelServerOptions = {},
+  { models, port = 0, pages }: ModelServerOptions = {},
 ): Promise<ModelServer> {
+  const statesContext = pages === undefined;
   const requests: ModelRequest[] = [];
 
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
     const path = incoming.url?.split("?")[0] ?? "";
     const body = await buffer(incoming);
-    const page = Object.entries(pages).find(([ending]) => path.endsWith(ending));
+    const page = Object.entries(pages ?? {}).find(([ending]) => path.endsWith(ending));
     if (page) return sendJson(response, 200, page[1]);
-    if (incoming.method === "GET") return listModels(path, models, response);
+    if (incoming.method === "GET") return listModels(path, models, statesContext, response);
     const wire = wireAt(path);
     if (!wire && !path.endsWith("/api/show")) return sendJson(response, 404, { error: "page not found" });
     const fields = JSON.parse(body.toString());
@@ -124,9 +127,15 @@ function replyOf(chat: Chat, given: Partial<Reply>): Reply {
   return { text: "", reasoning: "", finish: "stop", tokens: { input, output: count(given.text ?? "") }, ...given };
 }
 
-function listModels(path: string, models: string[] | undefined, response: ServerResponse): void {
+function listModels(
+  path: string,
+  models: string[] | undefined,
+  statesContext: boolean,
+  response: ServerResponse,
+): void {
   const names = models ?? ["scripted"];
   if (path.endsWith("/models")) sendJson(response, 200, { data: names.map((id) => ({ id })) });
+  else if (path.endsWith("/props") && statesContext) sendJson(response, 200, VAST_CONTEXT);
   else if (path === "/api/tags") sendJson(response, 200, { models: names.map((name) => ({ name })) });
   else sendJson(response, 404, { error: "page not found" });
 }

@@ -32,7 +32,9 @@ export class ServerContext {
 
   /** A hosted API refuses a prompt that is too long, and so does Ollama's own protocol when it is told to. */
   get mayCutSilently(): boolean {
-    return this.endpoint.local && this.endpoint.protocol !== "ollama" && this.endpoint.protocol !== undefined;
+    const { local, provider, access, protocol } = this.endpoint;
+    const isOwnServer = local || (provider === "openai" && access.api_base !== undefined);
+    return isOwnServer && protocol !== "ollama" && protocol !== undefined;
   }
 
   /** The context with which a local server has loaded the model, where it says. */

@@ -13,6 +13,7 @@ import { LONGEST_WAIT_MS, retryAfterMs, retryDelaysMs } from "./backoff.js";
 import { ServerContext } from "./context.js";
 import type { Endpoint } from "./endpoint.js";
 import { faultOf } from "./faults.js";
+import { HiddenContext } from "./hidden-context.js";
 import { type CallTask, type Litellm, LitellmError, type PreparedRequest } from "./litellm.js";
 import { readAttempt } from "./read-attempt.js";
 import { quote, withoutSecrets } from "./secrets.js";
@@ -38,11 +39,14 @@ const CHARACTERS_PER_TOKEN = 16;
 const LEAST_CHARACTERS = 65_536;
 /** Where the request sets no limit. */
 const MOST_CHARACTERS = 262_144;
+/** Some servers refuse a lower limit. */
+const SHORTEST_REPLY_TOKENS = 16;
 const TOKEN_LIMITS = ["max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict", "maxTokens"];
 
 /** A model on its server. litellm writes each request, and this sends it, tries again and checks what comes back. */
 export class LiveModel {
   readonly context: ServerContext;
+  readonly #hiddenContext = new HiddenContext();
 
   constructor(
     private readonly id: string,
@@ -57,6 +61,31 @@ export class LiveModel {
 
   /** An abort rejects with the signal's reason, and a failure of the server with an EndpointError. */
   async ask(call: Call, options: AskOptions): Promise<ModelResponse> {
+    const { response, estimate } = await this.#request(call, options);
+    const { finish, tokens } = readReply(response);
+    if (estimate === null || finish === "context") return response;
+    const context = await this.context.size();
+    const prompt = { messages: call.messages, estimate, counted: tokens.input };
+    const wasCut =
+      context === undefined
+        ? await this.#hiddenContext.wasCut(prompt, (messages) => this.#countTokens({ ...call, messages }, options))
+        : overflowed(context, estimate, tokens);
+    return wasCut ? { ...response, promptCut: true } : response;
+  }
+
+  /** A failure here must not cost the reply that is being checked. */
+  async #countTokens(call: Call, options: AskOptions): Promise<number | null> {
+    const settings = { ...options.settings, max_tokens: SHORTEST_REPLY_TOKENS };
+    try {
+      const { response } = await this.#request(call, { ...options, settings, retryDelaysMs: [] });
+      return readReply(response).tokens.input || null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** `estimate` is the prompt's tokens by litellm's tokenizer, where the server may cut it. */
+  async #request(call: Call, options: AskOptions): Promise<{ response: ModelResponse; estimate: number | null }> {
     // Many requests may share one signal, and Node warns of a leak at its eleventh listener.
     const signal = AbortSignal.any([options.signal]);
     const delays = options.retryDelaysMs ?? retryDelaysMs();
@@ -87,14 +116,9 @@ export class LiveModel {
         const reply = readReply(response);
         if (isBlank(reply) && !isContinuation(call)) throw new Error("the response holds no text and no tokens");
         if (usageRefused) this.refusingUsage.add(this.endpoint.base);
-        return {
-          ...withoutSecrets(response, this.endpoint.secrets, task.call),
-          ms,
-          retries,
-          request: "messages" in fields ? body : undefined,
-          sent,
-          promptCut: await this.#overflowed(prepared, reply),
-        };
+        const facts = { ms, retries, request: "messages" in fields ? body : undefined, sent };
+        const recorded = withoutSecrets(response, this.endpoint.secrets, task.call);
+        return { response: { ...recorded, ...facts }, estimate: prepared.tokens };
       } catch (error) {
         signal.throwIfAborted();
         if (fields.stream_options && !plain.stream_options && mayRefuseUsage(error)) {
@@ -138,12 +162,6 @@ export class LiveModel {
   #limitsFor(sent: JsonObject): Limits {
     const { requestTimeout, stallMs = STALL_MS, maxBytes = MAX_RESPONSE_BYTES } = this.limits;
     return { requestTimeout, stallMs, maxBytes, maxCharacters: maxCharactersOf(sent) };
-  }
-
-  async #overflowed({ tokens }: PreparedRequest, reply: Reply): Promise<true | undefined> {
-    if (tokens === null || reply.finish === "context") return undefined;
-    const context = await this.context.size();
-    return (context !== undefined && overflowed(context, tokens, reply.tokens)) || undefined;
   }
 
   /** Milliseconds until the next attempt. Throws where there is to be none. */

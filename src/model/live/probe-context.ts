@@ -19,10 +19,14 @@ const WORDS = "red tree house water light stone road field book door".split(" ")
 /** Sends one long prompt and compares the server's count with it. This costs its tokens. */
 export async function probeContext(ask: (prompt: string) => Promise<Reply>, context = Infinity): Promise<ContextProbe> {
   const sent = Math.min(LONGEST_PROBE, Math.floor(context * 0.75));
-  const filler = Array.from({ length: sent }, (_, index) => WORDS[index % WORDS.length]).join(" ");
   // The random start keeps any prompt cache out of the count.
-  const reply = await ask(`${Math.random().toString(36).slice(2)} ${filler}\n\nAnswer with the word OK.`);
+  const reply = await ask(`${Math.random().toString(36).slice(2)} ${fillerOf(sent)}\n\nAnswer with the word OK.`);
   if (reply.finish === "context") return { cut: true, sent, counted: null, refused: true };
   const counted = reply.tokens.input || null;
   return { cut: counted === null ? null : counted < sent * 0.95, sent, counted };
+}
+
+/** A text of at least so many tokens. */
+export function fillerOf(tokens: number): string {
+  return Array.from({ length: tokens }, (_, index) => WORDS[index % WORDS.length]).join(" ");
 }
