@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { count } from "../base/plain-text.js";
 import { removeFolder, scratchFolder } from "../exec/sandbox/scratch.js";
@@ -21,7 +21,8 @@ export async function listProjectFiles(folder: string, { withNewFiles = false } 
   const tracked = listWithGit(folder, ["--cached"]);
   if (tracked?.length && !withNewFiles) {
     const untracked = listWithGit(folder, ["--others"]) ?? [];
-    return { paths: tracked.filter((path) => !isPrivateFile(path)), leftOut: untracked.length };
+    const taken = tracked.filter((path) => !isPrivateFile(path) && !liesBehindLink(folder, path));
+    return { paths: taken, leftOut: untracked.length };
   }
   const all = [...walk(folder)];
   const hasOwnRules = tracked === undefined || (tracked.length === 0 && isIgnored(folder));
@@ -33,6 +34,14 @@ export async function listProjectFiles(folder: string, { withNewFiles = false } 
 
 export function leftOutNote(folder: string, leftOut: number): string {
   return `${shownPath(folder)}: left out ${count(leftOut, "file")} that git does not track.`;
+}
+
+/** Where a link has taken the place of a tracked folder, the files behind it are others, and git counts them as deleted. */
+function liesBehindLink(folder: string, path: string): boolean {
+  const parent = dirname(path);
+  if (parent === ".") return false;
+  if (liesBehindLink(folder, parent)) return true;
+  return existsSync(join(folder, parent)) && lstatSync(join(folder, parent)).isSymbolicLink();
 }
 
 /** A folder outside git, or one that git ignores whole, may be a copy of a project. Its own `.gitignore` holds. */

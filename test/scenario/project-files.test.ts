@@ -1,3 +1,4 @@
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { loadScenario } from "../../src/scenario/load.js";
@@ -29,6 +30,14 @@ it("takes no untracked file from the root of a working copy", async () => {
   const root = folderWith();
   await commit(root, "Start", { "value.txt": "1\n" });
   writeFiles(root, { ".npmrc": "", "prod.env": "" });
+  expect((await load(naming(root))).paths).toEqual(["value.txt"]);
+});
+
+it("takes no file through a link that has replaced a tracked folder", async () => {
+  const root = folderWith();
+  await commit(root, "Start", { "value.txt": "1\n", "config/db/settings.py": "" });
+  rmSync(join(root, "config"), { recursive: true });
+  symlinkSync(folderWith({ "db/settings.py": "PASSWORD = 1" }), join(root, "config"));
   expect((await load(naming(root))).paths).toEqual(["value.txt"]);
 });
 
