@@ -92,6 +92,17 @@ const NOTES = {
     return onlyIf(paths.length > 0, text);
   },
 
+  "step-check"({ rows }: RunRows): string[] {
+    const failures = rows.flatMap(({ prompt, failedChecks = [] }) =>
+      failedChecks.map(({ step, output }) => ({ place: `step ${step} of the prompt ${prompt}`, output })),
+    );
+    return [...groupBy(failures, ({ place }) => place)].map(([place, own]) => {
+      const [commonest] = countEach(own.map(({ output }) => output.trim().split("\n").at(-1) ?? ""));
+      const said = commonest?.name ? ` Most often it ended in: ${commonest.name.slice(0, 200)}` : "";
+      return `The check of ${place} never passed in ${count(own.length, "trial")}, which went on without it.${said}`;
+    });
+  },
+
   flaky({ rows }: RunRows): string[] {
     const tests = distinct(rows.flatMap((row) => (row.flaky ?? []).map((test) => `${row.scenario}: ${test}`)));
     return onlyIf(tests.length > 0, `Flaky tests, not held against any model: ${shortList(tests, 10)}.`);

@@ -2,7 +2,7 @@ import { blobId } from "../schema/blobs.js";
 import { type Agreement, agreementOf } from "../schema/imported.js";
 import { type Arm, isScripted } from "../schema/job.js";
 import type { SetAside, Tally } from "../schema/outcome.js";
-import type { Failure, Finish, Role, Round } from "../schema/recording.js";
+import type { FailedCheck, Failure, Finish, Role, Round } from "../schema/recording.js";
 import { type Kind, scenarioId } from "../schema/scenario.js";
 import { causesOfRound, type Rescue, type ScoredRound, type Trial } from "../schema/scoring.js";
 import type { Changes } from "../schema/tree.js";
@@ -40,6 +40,7 @@ export interface TrialRow {
   outOfScope: string[];
   setAside?: SetAside[];
   flaky?: string[];
+  failedChecks?: FailedCheck[];
   /** For an imported trial: its outcome as it was recorded, and as it was replayed. */
   agreement?: Agreement;
   /** Equal for trials whose final files are. Absent where nothing was changed. */
@@ -106,6 +107,7 @@ export function trialRow(trial: Trial): TrialRow {
     outOfScope: scoring.outOfScope,
     setAside: outcome.setAside,
     flaky: outcome.flaky,
+    failedChecks: recording.failedChecks,
     agreement: agreementOf(trial),
     filesHash: hashOf(recording.final),
     usage: totalUsage(rounds),

@@ -87,6 +87,10 @@ export type Round = z.infer<typeof roundSchema>;
 const failureSchema = z.object({ source: z.enum(["endpoint", "aider", "patchbench"]), message: z.string() });
 export type Failure = z.infer<typeof failureSchema>;
 
+/** A step whose check still failed after its retries. The trial went on. */
+const failedCheckSchema = z.object({ step: z.number(), output: z.string() });
+export type FailedCheck = z.infer<typeof failedCheckSchema>;
+
 /** What happened in a trial, with no judgement of it. */
 export const recordingSchema = z.object({
   job: jobSchema,
@@ -100,6 +104,7 @@ export const recordingSchema = z.object({
   /** Changes to the scenario's starting files. */
   final: changesSchema,
   error: failureSchema.optional(),
+  failedChecks: z.array(failedCheckSchema).optional(),
   /** Set where the replies come from a benchmark's logs. */
   imported: importedSchema.optional(),
 });

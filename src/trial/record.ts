@@ -31,10 +31,11 @@ export async function recordTrial(job: Job, source: TrialSource, context: TrialC
   };
   for (let restarts = 0; ; restarts += 1) {
     const recorder = new Recorder(job, scenario, blobs, recordedSource(replies, blobs, source), keepReply);
-    let ending: Pick<Recording, "final" | "error">;
+    let ending: Pick<Recording, "final" | "error" | "failedChecks">;
     try {
-      const files = await takeSteps(job, (turn) => takeTurn(turn, recorder, context), context);
+      const { files, failedChecks } = await takeSteps(job, (turn) => takeTurn(turn, recorder, context), context);
       ending = { final: changesBetween(scenario.files, files) };
+      if (failedChecks.length > 0) ending.failedChecks = failedChecks;
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ToolFailed && error.restartable && restarts < MOST_RESTARTS) continue;

@@ -1,6 +1,7 @@
 import { shorten } from "../base/plain-text.js";
 import { outputOf } from "../exec/executor.js";
 import type { Job } from "../schema/job.js";
+import type { FailedCheck } from "../schema/recording.js";
 import { type Prompt, promptOf, type Step } from "../schema/scenario.js";
 import { applyChanges, type Tree } from "../schema/tree.js";
 import type { ScoringTools } from "../score/kinds/scorer.js";
@@ -13,7 +14,12 @@ const FAILURES_SHOWN = 8;
 type Send = (turn: Turn) => Promise<Tree>;
 
 /** Takes a trial's steps, then its further tries, and returns the final files. */
-export async function takeSteps(job: Job, send: Send, tools: ScoringTools): Promise<Tree> {
+export async function takeSteps(
+  job: Job,
+  send: Send,
+  tools: ScoringTools,
+): Promise<{ files: Tree; failedChecks: FailedCheck[] }> {
+  const failedChecks: FailedCheck[] = [];
   const prompt = promptOf(tools.scenario, job.prompt);
   let files = tools.scenario.files;
   let output = "";
@@ -24,7 +30,9 @@ export async function takeSteps(job: Job, send: Send, tools: ScoringTools): Prom
       message: step.message.split("{output}").join(output),
     };
     files = await send(turn);
-    ({ files, output } = await passCheck(step, { ...turn, files }, prompt, send, tools));
+    const checked = await passCheck(step, { ...turn, files }, prompt, send, tools);
+    ({ files, output } = checked);
+    if (!checked.passed) failedChecks.push({ step: turn.step, output });
     if (!step.planning || !last) last = turn;
   }
   for (let attempt = 2; last && attempt <= job.tries; attempt += 1) {
@@ -40,7 +48,7 @@ export async function takeSteps(job: Job, send: Send, tools: ScoringTools): Prom
       editable: [...new Set([...last.editable, ...created])],
     });
   }
-  return files;
+  return { files, failedChecks };
 }
 
 function firstTurn(
@@ -69,9 +77,9 @@ async function passCheck(
   { needs }: Prompt,
   send: Send,
   tools: ScoringTools,
-): Promise<{ files: Tree; output: string }> {
+): Promise<{ files: Tree; output: string; passed: boolean }> {
   let { files } = turn;
-  if (!check) return { files, output: "" };
+  if (!check) return { files, output: "", passed: true };
   for (let retries = check.retries; ; retries -= 1) {
     const { command, timeout } = check;
     const execution = await tools.executor.run(tools.scenario, {
@@ -84,7 +92,8 @@ async function passCheck(
       outputOf(execution),
       execution.exitCode === 0 ? 4 * FEEDBACK_CHARACTERS : FEEDBACK_CHARACTERS,
     );
-    if (execution.exitCode === 0 || retries === 0) return { files, output };
+    const passed = execution.exitCode === 0;
+    if (passed || retries === 0) return { files, output, passed };
     files = await send({
       ...turn,
       files,

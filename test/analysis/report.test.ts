@@ -205,6 +205,10 @@ test.each([
   [inOrder("error"), "The server answered 500."],
   [inOrder({ verdict: "format", blame: null }), "did not say whose fault a loss was"],
   [withOutcome({ setAside: [{ path: "conftest.py", kind: "harness" }] }), "set aside: conftest.py"],
+  [
+    inOrder({ verdict: "logic", recording: { failedChecks: [{ step: 1, output: "Reading.\nsay how\n" }] } }),
+    "The check of step 1 of the prompt spec never passed in 1 trial, which went on without it. Most often it ended in: say how",
+  ],
   [withOutcome({ flaky: ["rounds up"] }), "Flaky tests, not held against any model: demo/s0: rounds up"],
   [
     { manifest: { imported: { trials: 1 }, skipped: [{ scenario: "a/b", problems: ["It has no history."] }] } },

@@ -68,6 +68,8 @@ describe.each(ARMS)("%s", (arm) => {
     const stubborn = await play(job, [plan("Do it."), plan("Just do it."), WRONG[arm]]);
     expect(stubborn.recording.rounds.map(({ step }) => step)).toEqual([1, 1, 2]);
     expect(stubborn.firstVerdict).toBe("logic");
+    expect(trial.recording.failedChecks).toBeUndefined();
+    expect(stubborn.recording.failedChecks).toEqual([{ step: 1, output: expect.stringContaining("say how") }]);
   });
 });
 
