@@ -21,8 +21,8 @@ type Entry = Tree[string];
 export function readPatch(patch: Buffer, name: string, base: Tree, blobs: Blobs): Changes {
   const changes: Changes = {};
   for (const file of parse(patch, name)) {
-    const from = file.isCreate ? undefined : pathIn(file.oldFileName, name);
-    const to = file.isDelete ? undefined : pathIn(file.newFileName, name);
+    const from = file.isCreate ? undefined : pathIn(file.oldFileName, name, base);
+    const to = file.isDelete ? undefined : pathIn(file.newFileName, name, base);
     const current = (path: string): Entry | undefined => (path in changes ? (changes[path] ?? undefined) : base[path]);
     const stale = (reason: string): UserError =>
       new UserError(`${name} no longer applies: ${reason} Make the patch again from the present files.`);
@@ -56,7 +56,7 @@ export function writePatch(base: Tree, changes: Changes, blobs: Blobs): Buffer {
 }
 
 function parse(patch: Buffer, name: string): StructuredPatch[] {
-  const text = asWritten(patch.toString(BYTES));
+  const text = withUsualPrefixes(asWritten(patch.toString(BYTES)));
   let files: StructuredPatch[];
   try {
     files = parseHunks(text).filter((file) => file.oldFileName !== undefined || file.hunks.length > 0);
@@ -79,6 +79,11 @@ function asWritten(text: string): string {
   return withoutBom.replaceAll(withoutBom.includes("\n") ? "\r\n" : "\r", "\n");
 }
 
+/** An empty file is named only in its `diff --git` line, which the parser reads only with `a/` and `b/`. */
+function withUsualPrefixes(text: string): string {
+  return text.replace(/^diff --git ("?)(?:[ciow]\/)??(.+) "?(?:[ciow]\/)?\2$/gm, "diff --git $1a/$2 $1b/$2");
+}
+
 /** A last line of spaces is part of the last hunk if that has room for it. Otherwise it is an editor's slip. */
 function parseHunks(text: string): StructuredPatch[] {
   try {
@@ -88,14 +93,16 @@ function parseHunks(text: string): StructuredPatch[] {
   }
 }
 
-/** The path in a file's header, without its first folder where that is `a/` or `b/`. */
-function pathIn(header: string | undefined, name: string): string | undefined {
+/** The path in a file's header, without git's prefix: `a/` or `b/`, or the letter of `diff.mnemonicPrefix`. */
+function pathIn(header: string | undefined, name: string, base: Tree): string | undefined {
   if (header === undefined) throw new UserError(`${name} has a hunk with no --- and +++ lines before it.`);
   if (header === NO_FILE) return undefined;
   // A name that git put in quotes is already text. Any other is still bytes.
   const bytes = Buffer.from(header, BYTES);
   const text = bytes.toString(BYTES) === header && isUtf8(bytes) ? bytes.toString() : header;
-  const path = text.replace(/^[ab]\//, "");
+  const isFolder = (prefix: string): boolean => Object.keys(base).some((file) => file.startsWith(prefix));
+  const hasPrefix = /^[ab]\//.test(text) || (/^[ciow]\//.test(text) && !isFolder(text.slice(0, 2)));
+  const path = hasPrefix ? text.slice(2) : text;
   if (isSafePath(path)) return path;
   throw new UserError(`${name} changes ${path}, which is outside the repository.`);
 }

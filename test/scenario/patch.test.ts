@@ -44,8 +44,13 @@ it("applies what git diff writes, and writes what git apply reads, byte for byte
   });
   const after = await readFolder(repo, blobs);
   const patches = folderWith();
-  for (const quoted of [true, false]) {
-    await git(repo, "-c", `core.quotePath=${quoted}`, "diff", `--output=${patches}/by-git`, "HEAD~");
+  for (const setting of [
+    "core.quotePath=true",
+    "core.quotePath=false",
+    "diff.mnemonicPrefix=true",
+    "diff.noprefix=true",
+  ]) {
+    await git(repo, "-c", setting, "diff", `--output=${patches}/by-git`, "HEAD~");
     expect(applyChanges(before, readPatch(readFileSync(`${patches}/by-git`), "p", before, blobs))).toEqual(after);
   }
   writeFiles(patches, { back: writePatch(after, changesBetween(after, before), blobs) });
