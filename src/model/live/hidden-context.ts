@@ -14,8 +14,8 @@ export interface CountedPrompt {
 export type CountTokens = (messages: JsonObject[]) => Promise<number | null>;
 
 const ADDED_TOKENS = 64;
-/** Contexts come in multiples of this. */
-const CONTEXT_STEP = 1024;
+/** Contexts come in multiples of these. */
+const CONTEXT_STEPS = [512, 1000];
 
 /**
  * Finds the prompts that a server cuts without saying what its context is. A low count alone proves nothing, since
@@ -32,8 +32,9 @@ export class HiddenContext {
     const { messages, estimate, counted } = prompt;
     if (counted === null || counted < LEAST_CREDIBLE_COUNT || isQuarterOfCharacters(counted, messages)) return false;
     this.#highestRatio = Math.max(this.#highestRatio, counted / estimate);
-    const isLow = counted < 0.97 * this.#highestRatio * estimate;
-    const fillsContext = counted % CONTEXT_STEP === 0 || (counted + 1) % CONTEXT_STEP === 0;
+    // How many more a tokenizer finds depends on the text, so that figure gets more room.
+    const isLow = counted / estimate < Math.max(0.97, 0.9 * this.#highestRatio);
+    const fillsContext = CONTEXT_STEPS.some((step) => (counted + 1) % step <= 1);
     if (estimate <= this.#longestWhole || !(isLow || fillsContext)) return false;
     if (estimate >= this.#shortestCut) return true;
 
