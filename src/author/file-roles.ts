@@ -1,4 +1,7 @@
 import picomatch from "picomatch";
+import { importedAmong, moduleName, NAMES_ITS_IMPORTS } from "../exec/runners/harness/imports.js";
+import { declaresTests } from "../exec/runners/harness-files.js";
+import { type Blobs, blobText } from "../schema/blobs.js";
 import type { Tree } from "../schema/tree.js";
 import { pick } from "./draft.js";
 
@@ -9,15 +12,20 @@ const anywhere = (patterns: string[], nocase = false): picomatch.Matcher =>
   );
 
 const inTestFolder = anywhere(
-  ["{test,tests,spec,specs,e2e,testdata,fixtures}/**/*", "__{tests,snapshots,mocks,fixtures}__/**/*"],
+  ["{test,tests,e2e,testdata,fixtures}/**/*", "__{tests,snapshots,mocks,fixtures}__/**/*"],
   true,
 );
 const hasTestName = anywhere([
   "{test,tests}[._-]*",
-  "*[._-]{test,tests,spec,test-d}.*",
+  "*[._-]{test,tests,test-d}.*",
   "*{Test,Tests}.{java,kt}",
   "conftest.py",
 ]);
+/** Ruby and JavaScript call a test a spec. In these languages, and as a folder among sources, it is a specification. */
+const hasSpecName = anywhere(["*[._-]spec.*"]);
+const inSpecFolder = anywhere(["{spec,specs}/**/*"], true);
+const hasNoSpecs = anywhere(["*.{py,go,rs,java}"]);
+const inSourceFolder = anywhere(["{src,lib}/**/*"]);
 const isDocument = anywhere([
   "*.{md,markdown,rst,adoc}",
   "{doc,docs,.github,.changeset}/**/*",
@@ -37,7 +45,21 @@ const hasMediaName = anywhere(
 
 /** Tests, and the data and helpers that only they use. */
 export function isTestFile(path: string): boolean {
-  return inTestFolder(path) || hasTestName(path);
+  const isSpec = hasSpecName(path) || (inSpecFolder(path) && !inSourceFolder(path));
+  return inTestFolder(path) || hasTestName(path) || (isSpec && !hasNoSpecs(path));
+}
+
+/** Those of the paths that are only named like tests, as `test_runner.py` may be: the project's own code imports them. */
+export function codeNamedLikeTests(paths: string[], files: Tree, blobs: Blobs): Set<string> {
+  const candidates = paths.filter((path) => {
+    const entry = files[path];
+    if (!entry || !NAMES_ITS_IMPORTS.test(path) || !isTestFile(path) || inTestFolder(path)) return false;
+    // Any other name in a folder of specs, and a bare `test`, is too common to tell an import by.
+    const hasOwnName = /[._-](tests?|spec)$|^tests?[._-]/.test(moduleName(path));
+    return hasOwnName && !declaresTests(path, blobText(blobs, entry.blob));
+  });
+  const code = Object.keys(files).filter((path) => NAMES_ITS_IMPORTS.test(path) && isOwnCode(path));
+  return importedAmong(candidates, code, files, blobs);
 }
 
 export function isProse(path: string): boolean {

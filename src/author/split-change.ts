@@ -6,7 +6,7 @@ import type { Blobs } from "../schema/blobs.js";
 import type { Tree } from "../schema/tree.js";
 import { languageOf } from "../syntax/languages.js";
 import { pick } from "./draft.js";
-import { isMedia, isProse, isTestFile } from "./file-roles.js";
+import { codeNamedLikeTests, isMedia, isProse, isTestFile } from "./file-roles.js";
 
 /** A change, as the parts of a scenario. */
 export interface SplitChange {
@@ -27,9 +27,12 @@ export function splitChange(before: Tree, after: Tree, blobs: Blobs, warn: (mess
   const isText = (path: string): boolean =>
     [before[path], after[path]].every((entry) => !entry || isUtf8(blobs.get(entry.blob)));
 
+  const onlyNamedSo = codeNamedLikeTests(Object.keys(changed), after, blobs);
+  const isTest = (path: string): boolean => isTestFile(path) && !onlyNamedSo.has(path);
+
   // What comes with the tests is given to every answer, so it must hold nothing of the solution.
   const isGiven = (path: string): boolean =>
-    isTestFile(path) || isRunnerConfig(path) || isLockFile(path) || isMedia(path) || isLink(path);
+    isTest(path) || isRunnerConfig(path) || isLockFile(path) || isMedia(path) || isLink(path);
   const tests = pick(changed, isGiven);
   const reference = pick(changed, (path) => !isGiven(path) && isText(path));
   for (const path of Object.keys(changed).filter((each) => !tests[each] && !reference[each])) {

@@ -2,6 +2,9 @@ import { posix } from "node:path";
 import { type Blobs, blobText } from "../../../schema/blobs.js";
 import type { Tree } from "../../../schema/tree.js";
 
+/** The languages in which a file uses another only by naming it. */
+export const NAMES_ITS_IMPORTS = /\.(py|[cm]?[jt]sx?)$/;
+
 const IMPORT_LINE = /^.*\b(import|from|require|include|mod)\b.*$/gm;
 const PACKAGE_FILE = /^(__init__|index|mod)$/;
 

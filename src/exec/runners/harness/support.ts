@@ -4,12 +4,10 @@ import type { SetAside } from "../../../schema/outcome.js";
 import type { Tree } from "../../../schema/tree.js";
 import { isRunnerConfig, isTestPath } from "../harness-files.js";
 import { TEST_RUNNERS } from "../runners.js";
-import { importedAmong, moduleName, namesIn } from "./imports.js";
+import { importedAmong, moduleName, NAMES_ITS_IMPORTS, namesIn } from "./imports.js";
 import type { Context } from "./kind-of-file.js";
 import { withSectionsOf } from "./sections.js";
 
-/** The languages in which a file uses another only by naming it. */
-const NAMES_ITS_IMPORTS = /\.(py|[cm]?[jt]sx?)$/;
 const ASSERTS = /\b(assert|expect)/;
 
 /**
