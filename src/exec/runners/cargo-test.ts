@@ -5,7 +5,7 @@ import type { SourceFile, TestRunner } from "./test-runner.js";
 
 const MACHINE = process.arch === "arm64" ? "AARCH64" : "X86_64";
 const SYSTEMS = ["UNKNOWN_LINUX_GNU", "UNKNOWN_LINUX_MUSL", "APPLE_DARWIN"];
-const TEST_ATTRIBUTE = /^#\[\s*(cfg\(\s*test\s*\)|(\w+::)?test\b.*)\s*\]$/s;
+const TEST_ATTRIBUTE = /^#\[\s*(cfg\(\s*(test\s*|all\(([^()]*,)?\s*test\s*[,)].*)\)|(\w+::)?test\b.*)\s*\]$/s;
 const DOC_EXAMPLE = /^([ \t]*\/\/[/!][ \t]*)```.*\r?\n((?:[ \t]*\/\/[/!].*\r?\n)*?[ \t]*\/\/[/!][ \t]*```)/gm;
 
 export const cargoTest: TestRunner = {
@@ -32,12 +32,19 @@ export const cargoTest: TestRunner = {
 async function restoreTestItems(file: SourceFile): Promise<string> {
   const syntax = await loadSyntax([file.path]);
   const spansIn = (text: string): Span[] => syntax.withTree(file.path, text, testSpans) ?? [];
+  const innerSpansIn = (text: string): Span[] => syntax.withTree(file.path, text, innerTestSpans) ?? [];
+  // Those of an inner module have no one place to be put back in, so they go only where the scenario has none.
+  const reply = innerSpansIn(file.solved).length > 0 ? file.reply : without(innerSpansIn(file.reply), file.reply);
   const wanted = spansIn(file.solved).map(({ start, end }) => file.solved.slice(start, end));
-  const written = spansIn(file.reply);
-  const isUnchanged = written.map(({ start, end }) => file.reply.slice(start, end)).join() === wanted.join();
-  if (isUnchanged) return withoutNewExamples(file.reply, file);
-  const code = written.reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), file.reply);
+  const written = spansIn(reply);
+  const isUnchanged = written.map(({ start, end }) => reply.slice(start, end)).join() === wanted.join();
+  if (isUnchanged) return withoutNewExamples(reply, file);
+  const code = without(written, reply);
   return `${[withoutNewExamples(code, file).trimEnd(), ...wanted].join("\n\n")}\n`;
+}
+
+function without(spans: Span[], text: string): string {
+  return spans.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
 }
 
 interface Span {
@@ -60,6 +67,15 @@ function testSpans(root: Node): Span[] {
     }
   }
   return spans;
+}
+
+/** The test items inside modules that are no tests themselves, in the order of the text. */
+function innerTestSpans(parent: Node): Span[] {
+  const testEnds = testSpans(parent).map(({ end }) => end);
+  return parent.namedChildren.flatMap((node) => {
+    const body = node?.type === "mod_item" && !testEnds.includes(node.endIndex) && node.childForFieldName("body");
+    return body ? [...testSpans(body), ...innerTestSpans(body)].sort((a, b) => a.start - b.start) : [];
+  });
 }
 
 /** An example that is marked as text is not run. */

@@ -86,6 +86,15 @@ it("sets aside a new file of tests, whatever its name", async () => {
   expect((await restore(reply)).paths).toEqual([]);
 });
 
+it.each([
+  "#[cfg(all(test, unix))] mod tests { #[test] fn mine() {} }",
+  "mod outer { mod inner { #[cfg(test)] mod tests { #[test] fn mine() {} } } #[test] fn mine() {} }",
+])("takes a reply's own tests out of Rust source: %s", async (tests) => {
+  const code = "#[cfg(not(test))] fn add() {}";
+  const { counted } = await restore({ "src/lib.rs": `${code}\n${tests}\n` });
+  expect([counted["src/lib.rs"].includes(code), counted["src/lib.rs"].includes("mine")]).toEqual([true, false]);
+});
+
 it("counts code that the tests import, where it uses the task's files or other code uses it", async () => {
   const reply = { "shop.py": "new", "money.py": "new", "fixtures/league.py": "new" };
   expect(await restore(reply, { editable: ["prices.py"] })).toMatchObject({ counted: reply, setAside: [] });
