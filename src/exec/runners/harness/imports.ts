@@ -2,6 +2,9 @@ import { posix } from "node:path";
 import { type Blobs, blobText } from "../../../schema/blobs.js";
 import type { Tree } from "../../../schema/tree.js";
 
+/** The languages in which a file uses another only by naming it. */
+export const NAMES_ITS_IMPORTS = /\.(py|[cm]?[jt]sx?)$/;
+
 const IMPORT_LINE = /^.*\b(import|from|require|include|mod)\b.*$/gm;
 const PACKAGE_FILE = /^(__init__|index|mod)$/;
 
@@ -21,12 +24,12 @@ export function importedAmong(candidates: string[], importers: string[], files: 
 }
 
 /** `./lib/a.test.js` gives `lib`, `a.test` and more; `from tests.data import x` gives `tests`, `data` and more. */
-function namesIn(line: string): string[] {
+export function namesIn(line: string): string[] {
   const words = line.split(/[^\w.-]+/);
   return words.flatMap((word) => [word, word.replace(/\.\w+$/, ""), ...word.split(".")]);
 }
 
-function moduleName(path: string): string {
+export function moduleName(path: string): string {
   const { name, dir } = posix.parse(path);
   return PACKAGE_FILE.test(name) ? posix.basename(dir) : name;
 }
