@@ -19,6 +19,8 @@ const BUILT_IN = [[], "", new Error(), new Map(), Promise.prototype, /./, { valu
  * `total` and reads `rounded`, so both words must be given.
  */
 export async function unknownNameProblems(scenario: Scenario, blobs: Blobs): Promise<string[]> {
+  // Aider's benchmark is taken as it is published: its second try is there to show the model what the tests call.
+  if (scenario.tags.includes("polyglot")) return [];
   const syntax = await loadSyntax([...Object.keys(scenario.reference), ...Object.keys(scenario.tests)]);
   const solution = namesIn(scenario.reference, syntax, blobs);
   const tests = namesIn(scenario.tests, syntax, blobs);

@@ -55,6 +55,12 @@ it("imports the exercises that can be scored, lists the others with the reason, 
   expect(await patchbench(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("already exists") });
 });
 
+it("keeps an exercise whose tests use a name that its text does not give, as the benchmark does", async () => {
+  const source = folderWith(Object.fromEntries(python("terse", { "two.py": "# Write the code here.\n" })));
+  const { scenarios } = await patchbenchJson(["scenarios", "import", "polyglot", source, "--out", folderWith()]);
+  expect(scenarios).toMatchObject([{ name: "terse", valid: true }]);
+});
+
 it("says what it expected of a folder that is not the benchmark", async () => {
   const result = await patchbench(["scenarios", "import", "polyglot", folderWith(), "--out", folderWith()]);
   expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("has no LANGUAGE/exercises/practice") });
