@@ -32,9 +32,10 @@ export function envelopeFaults(context: ReplyContext, edit: Edit, outcome: Outco
   const { path, search, replace, match } = outcome;
   const faults = [...edit.faults];
   if (!ASKS_FOR[format].includes(edit.syntax)) {
+    const asked = format === "whole" ? "a whole file" : CALLED[ASKS_FOR[format][0] ?? "fence"];
     return [
       ...faults,
-      { cause: "wrong-format", note: `The reply gives ${CALLED[edit.syntax]}, where the format is ${format}.` },
+      { cause: "wrong-format", note: `The reply gives ${CALLED[edit.syntax]}, and ${asked} was asked for.` },
     ];
   }
   if (format === "raw") return faults;
