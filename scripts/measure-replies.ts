@@ -34,11 +34,12 @@ try {
     const { verdict, reason } = scoring;
     const standing =
       verdict === "undetermined" || verdict === "error" ? verdict : one.truth.includes(verdict) ? "right" : "wrong";
-    // Whether an edit failed is taken from the truth and from Aider, so that a misreading cannot hide a case.
+    // An edit counts as failed if the truth, Aider or the verdict says so. A misreading cannot hide a case that way.
+    const isSaidLost = ["format", "both", "undetermined"].includes(verdict);
     const mustHaveLost = !one.truth.some((truth) => ["pass", "logic", "no-edit", "truncated"].includes(truth));
     results.push({
       standing,
-      editFailed: mustHaveLost || recording.rounds.some(({ aider }) => aider?.reportedFailure),
+      editFailed: mustHaveLost || isSaidLost || recording.rounds.some(({ aider }) => aider?.reportedFailure),
     });
     if (values.list && standing !== "right") {
       console.log(

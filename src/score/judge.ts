@@ -55,6 +55,12 @@ export async function judge(facts: TrialFacts): Promise<Judgement> {
     others.filter(({ settledByTests }) => settledByTests),
   );
   if (first.verdict === "undetermined" || (first.verdict === "pass" && facts.final)) return first;
+  // Of places that are equally likely, the one that Aider took is as good as any, so nothing was lost there.
+  for (const { rounds, round, settledByTests } of first.verdict === "both" ? others : []) {
+    const isTied = settledByTests && facts.rounds[round - 1]?.analysis.extracted === null;
+    const other = isTied ? await judgeReading({ ...facts, rounds }, []) : undefined;
+    if (other?.verdict === "logic" && Object.keys(rounds[round - 1]?.after ?? {}).length > 0) return other;
+  }
   const isRight = first.verdict === "pass" || first.verdict === "format";
   for (const { rounds, round, settledByTests, isEarlierVersion } of others) {
     if (settledByTests || (isEarlierVersion && isRight)) continue;
@@ -125,7 +131,8 @@ async function findRescue(
   const start = rounds[0]?.context.files ?? {};
   const disks = sequence.steps.map(({ disk }) => disk);
   const rescues = async (candidate: Candidate): Promise<Candidate | undefined> => {
-    const landed = disks.filter((disk) => sameButForDrift(candidate.files, disk, start));
+    const since = candidate.by === "reply" ? disks.slice((candidate.round ?? 1) - 1) : disks;
+    const landed = since.filter((disk) => sameButForDrift(candidate.files, disk, start));
     // Code that was once on disk, and passed there, was broken by a later reply and not lost.
     for (const disk of landed) if ((await test(disk)).passes) return undefined;
     const { passes, unwrapped } = await test(candidate.files);
@@ -136,7 +143,8 @@ async function findRescue(
   };
   async function* all(): AsyncGenerator<Candidate> {
     const { unwrapped } = await test(final);
-    if (unwrapped) yield { by: "unwrapping", files: unwrapped };
+    if (unwrapped && rounds.every(({ delivery }) => delivery.effect !== "misapplied"))
+      yield { by: "unwrapping", files: unwrapped };
     for (const [at, { meant }] of sequence.steps.entries())
       for (const files of rounds[at]?.planning ? [] : meant) yield { by: "reply", round: at + 1, files };
     yield* candidates;

@@ -7,7 +7,7 @@ import type { ReadBlock, TextFiles } from "../edit/types.js";
 import type { Cause } from "../schema/vocabulary.js";
 import { alternativeReadings } from "./readings.js";
 import { analyze, isRefused, type JudgedRound } from "./round.js";
-import { type SentBlock, supersedes } from "./superseded.js";
+import { makesSameChange, type SentBlock, supersedes } from "./superseded.js";
 
 // Every set of files here holds only those that differ from the files of the first round.
 
@@ -68,16 +68,12 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
       causes.includes("protected-path") && analysis.blocks.some(({ extracted }) => extracted);
     const unreadable = lost.some((block) => !block.extracted && !isBeside(block));
     const isStale = analysis.blocks.some(({ causes }) => causes.includes("stale"));
+    const repeated = rounds.slice(0, index).findIndex((earlier) => resendsLandedBlock(round, earlier));
+    const candidates = [sequence.files, ...(isStale ? disks.toReversed() : [])];
+    if (repeated >= 0) candidates.unshift(disks[repeated] ?? {});
+    const isInDoubt = unreadable || repeated >= 0 || !analysis.blocks.every(fitsItsFiles);
     const assumed =
-      after && (unreadable || !analysis.blocks.every(fitsItsFiles))
-        ? await readAgainstAssumedFiles(
-            round,
-            start,
-            before,
-            [sequence.files, ...(isStale ? disks.toReversed() : [])],
-            unreadable,
-          )
-        : undefined;
+      after && isInDoubt ? await readAgainstAssumedFiles(round, start, before, candidates, unreadable) : undefined;
     if ((unreadable && !assumed) || (standing.length > 0 && quotesMarkers(round))) sequence.unreadable ??= index + 1;
     sequence.lostBlankLines ||= lost.some(changesOnlyBlankLines);
 
@@ -134,6 +130,14 @@ async function readAgainstAssumedFiles(
     if (extracted && unreadable) loose ??= { before, after: extracted };
   }
   return loose;
+}
+
+/** An insertion still matches after it has landed. Sent again with changes, it is meant in place of the first, not beside it. */
+function resendsLandedBlock({ analysis }: JudgedRound, earlier: JudgedRound): boolean {
+  const landed = earlier.analysis.blocks.filter((_, at) => earlier.delivery.landed[at]);
+  const isRepeat = (block: ReadBlock, old: ReadBlock): boolean =>
+    block.match === "exact" && block.search === old.search && makesSameChange(block, old);
+  return analysis.blocks.some((block) => !changesNothing(block) && landed.some((old) => isRepeat(block, old)));
 }
 
 /** Whether nothing suggests that the block was written for another version of its file. */

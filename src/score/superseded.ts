@@ -34,7 +34,7 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
-function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
+export function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
   const was = changeOf(lost);
   const now = changeOf(later);
   // The same line may be wanted in two places, which two blocks that were both placed can show.

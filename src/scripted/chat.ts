@@ -36,7 +36,8 @@ export function chatAt(
   if (!prompt || !step) throw new Error(`The scenario has no step ${request.step} in a prompt named ${job.prompt}.`);
   const only = (paths: string[]): Tree =>
     Object.fromEntries(Object.entries(files).filter(([at]) => paths.includes(at)));
-  const readOnly = treeText({ ...only(scenario.read), ...prompt.documents, ...job.arm.documents }, blobs);
+  const shown = only(scenario.read.filter((path) => !editable.includes(path)));
+  const readOnly = treeText({ ...shown, ...prompt.documents, ...job.arm.documents }, blobs);
   const edited = Object.values(only(editable)).map(({ blob }) => blobText(blobs, blob));
   const listed = scenario.prompts.flatMap(({ steps }) => steps.flatMap(({ edit }) => edit));
   return {

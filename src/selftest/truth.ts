@@ -45,10 +45,16 @@ export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Pro
   return [...new Set([await verdictBy(ordered, rounds, facts), await verdictBy(trimmed, rounds, facts)])];
 }
 
-async function verdictBy(reading: Normalize, rounds: readonly Played[], { blobs, passes }: Facts): Promise<Verdict> {
+async function verdictBy(
+  reading: Normalize,
+  rounds: readonly Played[],
+  { blobs, passes, raw }: Facts,
+): Promise<Verdict> {
   const last = rounds.at(-1);
   if (!last) return "error";
   if (await passes(last.after)) return "pass";
+  // No tool can lose a raw reply. Its right code must pass, by whichever reading.
+  if (raw && last.meant && last.finish === "stop" && (await passes(last.meant))) return "pass";
   for (const { meant, finish, after } of rounds) {
     if (!meant || finish !== "stop" || !(await passes(meant))) continue;
     if (!landed(after, meant, reading, blobs) || !(await passes(after))) return "format";

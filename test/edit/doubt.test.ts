@@ -234,3 +234,9 @@ test("a definition that is new in both halves may be the new code, or a misquota
   const analysis = await read({ "stats.py": STATS }, block("stats.py", FIXED_TOTAL, FIXED_TOTAL));
   expect(analysis).toMatchObject({ readings: [{ "stats.py": FIXED_STATS }, {}], extracted: null });
 });
+
+test("a SEARCH that starts at a `+=` has no diff mark", async () => {
+  const reply = block("stats.py", "+= x\n    return result\n", "+= x\n    return int(result)\n");
+  const { readings } = await read({ "stats.py": STATS }, reply);
+  expect(readings).toEqual([{ "stats.py": swap(STATS, "return result", "return int(result)") }]);
+});

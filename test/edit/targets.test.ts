@@ -136,6 +136,13 @@ test("a file that the prose only speaks of does not get the new file's code", as
   ]);
 });
 
+test("a second listing of only new definitions adds them to the first", async () => {
+  const stub = lines("def count_words(text):", "    raise NotImplementedError");
+  const reply = python("words.py", WORDS) + python("words.py", FIXED_TOTAL);
+  const { readings } = await read({ "words.py": stub }, reply, { format: "whole" });
+  expect(readings).toEqual([{ "words.py": `${WORDS}\n\n${FIXED_TOTAL}` }]);
+});
+
 describe("a new file stays where the reply puts it", () => {
   const shape = (name: string, area: string) =>
     lines(

@@ -35,6 +35,18 @@ test("a new function that the retry puts in another place is in the sum once", a
   expect(await sumOf([lost, {}], [block("a.py", "def total(xs):\n", retry), landed])).toEqual({ readings: [landed] });
 });
 
+test("an insertion that has landed, and is sent again with a change, takes the place of the first", async () => {
+  const header = "def total(xs):\n";
+  const first = `START = 0\n\n${header}`;
+  const second = `START = 0\nSTEP = 1\n\n${header}`;
+  const once = swap(STATS, header, first);
+  const { readings } = await sumOf(
+    [block("a.py", header, first), { "a.py": once }],
+    [block("a.py", header, second), { "a.py": swap(once, header, second) }],
+  );
+  expect(readings).toEqual([{ "a.py": swap(STATS, header, second) }]);
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

@@ -24,9 +24,9 @@ const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"'
 const DECODERS: Decoder[] = [
   { cause: "markers", note: "The code inside the markers has a fence of its own.", sign: /^\s*```/, decode: unfence },
   { cause: "line-prefixes", note: "The lines start with line numbers.", sign: NUMBER, decode: withoutNumbers },
-  prefixed("diff marks", /^[-+]/, /^[-+ ]/),
+  prefixed("diff marks", /^[-+](?!=)/, /^[-+ ]/),
   prefixed("diff marks", /^[-+] /, /^[-+ ] ?/),
-  prefixed("diff marks", /^[-+]/, /^[-+]/),
+  prefixed("diff marks", /^[-+](?!=)/, /^[-+](?!=)/),
   prefixed("a quotation mark or a bar", /^[>│|]/, /^(?:> ?|[│|])/),
   escaped("as in HTML", /&(?:lt|gt|amp|quot|#\d+);/, unescapeHtml, (search) =>
     /&[lg]t;/.test(search) ? /[<>]/ : undefined,
