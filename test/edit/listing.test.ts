@@ -1,5 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { ACCOUNT, CART, fenced, IMPORT, LABEL, lines, ROUND, read, SUBTOTAL, swap, TOTAL } from "./support.js";
+import {
+  ACCOUNT,
+  CART,
+  FIXED_STATS,
+  fenced,
+  IMPORT,
+  LABEL,
+  lines,
+  ROUND,
+  read,
+  STATS,
+  SUBTOTAL,
+  swap,
+  TOTAL,
+} from "./support.js";
 
 const raw = (files: Record<string, string>, reply: string, editable = Object.keys(files)) =>
   read(files, reply, { format: "raw", editable });
@@ -280,4 +294,10 @@ test("a quotation that stops inside a docstring does not swallow the listing aft
   const quoted = fenced("It starts here:\n", lines('"""', "", "from decimal import Decimal"), "python");
   const reply = `${quoted}\nThis mends it.\n\n${fenced("", `a.py\n${mended}`, "python")}`;
   expect((await read({ "a.py": file }, reply, { format: "raw" })).extracted).toEqual({ "a.py": mended });
+});
+
+test("an annotated constant does not end a listing whose fence is left open", async () => {
+  const code = `LIMIT: int = 3\nNAMES: dict[str, int] = {"a": 1}\n\n\n${FIXED_STATS}`;
+  const { readings } = await read({ "stats.py": STATS }, `stats.py\n\`\`\`python\n${code}`, { format: "raw" });
+  expect(readings).toEqual([{ "stats.py": code }]);
 });

@@ -6,7 +6,8 @@ import { nameOnLine } from "./names.js";
 const STARTS_CODE =
   /^\s*(?:(?:export |default |pub |async |public |static )*(?:function\*? ?\w+ ?\(|def \w+\(|class \w+.*[:{]$|func .*\{$|fn \w+|(?:const|let|var) \w+ =)|import [\w{*"].*[\w;"']$|from [\w.]+ import |package \w+;?$|#include |[A-Z_]+ = \S|@\w[\w.]*(?:\(.*\))?$|"""|\/\*\*)/;
 /** A sentence, an item of a list or a heading, in any language. No line of code starts and ends as these do. */
-const SENTENCE = /^(?:\p{Lu}[\p{L}']*(?:[,.!:]?$|[,.!:]? [^=:])|\p{Lo}|(?:[-*]|\d+\.) \S|\*\*|`)(?!.*[;{(]$)/u;
+const SENTENCE =
+  /^(?!\w+: [\w.[\], |]+ = )(?:\p{Lu}[\p{L}']*(?:[,.!:]?$|[,.!:]? [^=:])|\p{Lo}|(?:[-*]|\d+\.) \S|\*\*|`)(?!.*[;{}([]$)/u;
 const LOWER_CASE_SENTENCE =
   /^(?!(?:import|from|export|for|if|while|with|assert|public|private)\b)[a-z']+,?(?: [a-z']+,?){3}/;
 const ONLY_A_TAG = /^(?:<\/[\w:]+>|\[\/[A-Z]+\])+\s*$/;
