@@ -8,6 +8,7 @@ import {
   fenced,
   LABEL,
   lines,
+  NEW_LOOP,
   OLD_LOOP,
   ROUND,
   read,
@@ -239,4 +240,25 @@ test("a SEARCH that starts at a `+=` has no diff mark", async () => {
   const reply = block("stats.py", "+= x\n    return result\n", "+= x\n    return int(result)\n");
   const { readings } = await read({ "stats.py": STATS }, reply);
   expect(readings).toEqual([{ "stats.py": swap(STATS, "return result", "return int(result)") }]);
+});
+
+test("a placeholder may run on past the end of its block", async () => {
+  const file = lines("class A:", "    a = 1", "", "", "class B:", "    b = 2", "    c = 3");
+  const reply = block("x.py", file, lines("class A:", "    # ... (no changes)", "    b = 2", "    c = 4"));
+  expect((await read({ "x.py": file }, reply)).readings[0]).toEqual({ "x.py": swap(file, "c = 3", "c = 4") });
+});
+
+test("a hunk whose context lacks its space keeps its indentation, though a line is misquoted", async () => {
+  const hunk = lines(
+    "@@ ... @@",
+    "    result = 0",
+    `-${OLD_LOOP.trimEnd()}`,
+    `+${NEW_LOOP.trimEnd()}`,
+    "        reslut += x",
+    "    return result",
+  );
+  const reply = fenced("", `--- stats.py\n+++ stats.py\n${hunk}`, "diff");
+  expect((await read({ "stats.py": STATS }, reply, { format: "udiff" })).readings).toEqual([
+    { "stats.py": FIXED_STATS },
+  ]);
 });

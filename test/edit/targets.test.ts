@@ -143,6 +143,13 @@ test("a second listing of only new definitions adds them to the first", async ()
   expect(readings).toEqual([{ "words.py": `${WORDS}\n\n${FIXED_TOTAL}` }]);
 });
 
+test("a listing under a misspelt name is the stub that it fills, however many helpers it adds", async () => {
+  const stub = lines("def count_words(text):", "    raise NotImplementedError");
+  const code = `${FIXED_STATS}\n\n${WORDS}`;
+  const { readings } = await read({ "words.py": stub }, python("word.py", code), { format: "whole" });
+  expect(readings).toEqual([{ "words.py": code }]);
+});
+
 describe("a new file stays where the reply puts it", () => {
   const shape = (name: string, area: string) =>
     lines(

@@ -1,5 +1,5 @@
 import { type Difference, differences } from "../difference.js";
-import { indentOf, isBlank, keyOf, type Lines, openBrackets, trimBlank } from "../lines.js";
+import { indentOf, isBlank, keyOf, type Lines, openBrackets, shareOf, trimBlank } from "../lines.js";
 import { hasPlaceholderBody, isComment, isPlaceholder, isRealCode, mayBePlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { fillBlocks } from "./fill-blocks.js";
@@ -40,12 +40,16 @@ export function fillPlaceholders(old: Lines, fresh: Lines): Filled {
   const isSure = (line: string, at: number): boolean => isPlaceholder(line) && isNew(line) && !describes(at);
   const isPossible = (line: string, at: number): boolean =>
     isNew(line) && (isPlaceholder(line) || (mayBePlaceholder(line) && !describes(at)));
+  const sure = expand(old, fresh, fresh.map(isSure));
   const nested = fillBlocks(old, fresh, new Set(fresh.filter(isSure)));
-  const standsIn = fresh.find((line) => nested[0] && !nested[0].includes(line) && !isBlank(line));
-  if (standsIn !== undefined && fresh.filter(isPossible).every((line) => fresh.filter(isSure).includes(line)))
+  const written = new Set(nested[0]);
+  const standsIn = nested[0] && fresh.find((line) => !written.has(line) && !isBlank(line));
+  const hasDoubtfulComment = fresh.some((line, at) => isPossible(line, at) && !isSure(line, at));
+  // A placeholder may run on past the end of its block, and then stands for more code line by line.
+  const runsOn = sure !== undefined && nested.every((version) => shareOf(old, sure) > shareOf(old, version));
+  if (standsIn !== undefined && !hasDoubtfulComment && !runsOn)
     return { versions: nested, placeholder: standsIn, settledByTests: true };
 
-  const sure = expand(old, fresh, fresh.map(isSure));
   const placeholder = sure === fresh ? undefined : fresh.find(isSure);
   if (!sure) return { versions: [], placeholder };
   const possible = expand(old, fresh, fresh.map(isPossible));

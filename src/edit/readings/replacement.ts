@@ -93,20 +93,14 @@ function findElsewhere(workspace: Workspace, edit: Edit, target: Target): Attemp
 
 function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
   const file = currentOf(workspace, path);
-  const exact =
-    edit.kind === "hunk"
-      ? edit.versions.find((version) => findPlaces(version, file, RANKS.exact).places[0])
-      : undefined;
-  const versions =
-    edit.kind === "hunk"
-      ? [exact ?? edit.versions[0]]
-      : edit.versions.flatMap((version) => withoutSpareDividers(version) ?? []);
+  const hunk = edit.kind === "hunk" ? versionThatFits(edit, file) : undefined;
+  const versions = hunk ? [hunk] : edit.versions.flatMap((version) => withoutSpareDividers(version) ?? []);
   const attempts: Attempt[] = [];
   for (const version of versions) {
     const { rewrite, evidence } = decode(version, file);
     const { rank, ...effect } = findAndApply(workspace, path, edit, rewrite);
     const literal = evidence.length === 0 && !edit.crlf && (edit.kind !== "hunk" || version === edit.versions[0]);
-    if (exact && exact !== edit.versions[0]) evidence.push(UNEVEN_HUNK);
+    if (hunk && hunk !== edit.versions[0]) evidence.push(UNEVEN_HUNK);
     const match = literal || effect.match === "empty" ? effect.match : "none";
     const faults = edit.kind === "hunk" ? [] : dividerFaults(edit, version);
     attempts.push({ ...effect, ...version, path, rank, match, evidence: [...faults, ...evidence, ...effect.evidence] });
@@ -122,6 +116,15 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
   const fallback =
     attempts.find(({ search }) => !search.includes(DIVIDER)) ?? (edit.versions.length > 1 ? undefined : attempts[0]);
   return fallback ?? { ...(attempts[0] ?? { ...edit.versions[0], path, rank: NOT_FOUND }), ...undivided };
+}
+
+/** The version of a hunk that the file has exactly, or else the one that it has most lines of. */
+function versionThatFits({ versions }: Edit, file: Lines): Rewrite {
+  const exact = versions.find((version) => findPlaces(version, file, RANKS.exact).places[0]);
+  if (exact) return exact;
+  const known = new Set(file.filter((line) => !isBlank(line)));
+  const fitOf = ({ search }: Rewrite): number => search.filter((line) => known.has(line)).length;
+  return versions.reduce((best, version) => (fitOf(version) > fitOf(best) ? version : best));
 }
 
 const UNEVEN_HUNK: Evidence = {

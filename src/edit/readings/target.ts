@@ -61,8 +61,9 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   const inChat = fitting.filter((path) => workspace.context.editable.includes(path));
   const isItsCode = (path: string): boolean => {
     const names = [...outermostNames(newTextOf(edit))];
-    const defined = definedNames(currentOf(workspace, path));
-    return path === home && 2 * names.filter((name) => defined.has(name)).length >= names.length;
+    const file = currentOf(workspace, path);
+    const shared = names.filter((name) => definedNames(file).has(name)).length;
+    return path === home && (2 * shared >= names.length || shared >= outermostNames(file).size);
   };
   const [meant, ...others] = inChat.filter(home === undefined || isEmpty(home) ? isEmpty : isItsCode);
   if (meant === undefined || others.length > 0 || imports(newTextOf(edit), meant)) return found(given);
