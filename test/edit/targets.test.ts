@@ -150,6 +150,15 @@ test("a listing under a misspelt name is the stub that it fills, however many he
   expect(readings).toEqual([{ "words.py": code }]);
 });
 
+test("the old and the new listing of a file are not a module that both import, which is not in the chat", async () => {
+  const top = "from money import cents\n\n\n";
+  const reply = python("", top + STATS) + python("", top + FIXED_STATS);
+  const options = { format: "whole" as const, task: "Mend the sum. The amounts are those of money.py." };
+  expect((await read({ "stats.py": top + STATS }, reply, options)).readings[0]).toEqual({
+    "stats.py": top + FIXED_STATS,
+  });
+});
+
 describe("a new file stays where the reply puts it", () => {
   const shape = (name: string, area: string) =>
     lines(

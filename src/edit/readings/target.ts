@@ -44,7 +44,7 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   }
 
   const [imported, ...alsoImported] = unwrittenFiles(workspace, edit).filter((path) =>
-    isImported(workspace, edit, path),
+    isImportedFrom(workspace, edit, path),
   );
   if (given === undefined && imported !== undefined && alsoImported.length === 0) return found(imported);
 
@@ -106,6 +106,15 @@ function askedFor(workspace: Workspace, path: string): string | undefined {
 
 function isImported({ edits }: Workspace, edit: Edit, path: string): boolean {
   return edits.some((other) => other !== edit && imports(newTextOf(other), path));
+}
+
+/** Other code of the reply imports the file, and uses a name that only this text defines. */
+function isImportedFrom({ edits }: Workspace, edit: Edit, path: string): boolean {
+  const names = [...outermostNames(newTextOf(edit))];
+  const importers = edits.filter((other) => other !== edit && imports(newTextOf(other), path)).map(newTextOf);
+  const usesOne = (code: Lines): boolean =>
+    names.some((name) => wordsIn(code).has(name) && !definedNames(code).has(name));
+  return !imports(newTextOf(edit), path) && importers.some(usesOne);
 }
 
 export function imports(lines: Lines, path: string): boolean {

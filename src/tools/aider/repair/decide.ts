@@ -58,7 +58,7 @@ export async function decideRepair(context: ReplyContext, unaided: Unaided): Pro
   }
   return {
     files,
-    paths: differing.length > 0 ? differing : paths,
+    paths: [differing.filter((path) => path in files), differing, paths].find(({ length }) => length > 0) ?? [],
     causes: namedCauses(causes, delivery),
     leftOut,
     mayBeExample: analysis.blocks.some(
