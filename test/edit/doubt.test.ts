@@ -262,3 +262,34 @@ test("a hunk whose context lacks its space keeps its indentation, though a line 
     { "stats.py": FIXED_STATS },
   ]);
 });
+
+test("a placeholder for a body is filled, though a new function repeats that body", async () => {
+  const guarded = (name: string) =>
+    lines(`function ${name}(order) {`, "  if (!order) return null;", "  return order.id;", "}");
+  const top = lines("/*", " * Orders.", " */");
+  const elided = lines("function addNote(order) {", "  // ... rest of the code unchanged ...", "}");
+  const reply = fenced("a.js", `${top}${guarded("hold")}\n${elided}`);
+  expect((await read({ "a.js": top + guarded("addNote") }, reply, { format: "whole" })).readings).toEqual([
+    { "a.js": `${top}${guarded("hold")}\n${guarded("addNote")}` },
+  ]);
+});
+
+test("a line of SEARCH that is one space off moves no new line", async () => {
+  const reply = block("stats.py", "   return result\n", "    if not xs:\n        return None\n   return result\n");
+  expect((await read({ "stats.py": STATS }, reply)).readings).toEqual([
+    { "stats.py": swap(STATS, "    return result\n", "    if not xs:\n        return None\n    return result\n") },
+  ]);
+});
+
+test("a document that is named inside its fence keeps the names in its examples", async () => {
+  const guide = (port: number) => lines("# Guide", "", "Start it so:", "", "server.js", `listen(${port});`);
+  const { readings } = await read({ "guide.md": guide(1) }, fenced("", `guide.md\n${guide(2)}`), { format: "whole" });
+  expect(readings).toEqual([{ "guide.md": guide(2) }]);
+});
+
+test("a listing inside the envelope of a patch is read", async () => {
+  const reply = `*** Begin Patch\n${fenced("stats.py", FIXED_STATS)}*** End Patch\n`;
+  expect((await read({ "stats.py": STATS }, reply, { format: "patch" })).readings).toEqual([
+    { "stats.py": FIXED_STATS },
+  ]);
+});

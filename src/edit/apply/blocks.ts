@@ -28,7 +28,8 @@ export function blocksOf(
   for (const line of lines) {
     const depth = indentOf(line).length;
     const current = blocks.at(-1);
-    if (isBlank(line) || (depth === margin && leadsIn(line) && !standsAlone(line))) {
+    const continuesComment = depth === margin + 1 && /^\s*\*(?:\s|\/|$)/.test(line);
+    if (isBlank(line) || continuesComment || (depth === margin && leadsIn(line) && !standsAlone(line))) {
       waiting.push(line);
       continue;
     }

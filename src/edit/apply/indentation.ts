@@ -40,7 +40,9 @@ export function indenterFor(rows: readonly Row[], replace: Lines, file: Lines): 
   const start = rows[0]?.at ?? 0;
   const around = file.slice(Math.max(0, start - SAMPLE_LINES), start + SAMPLE_LINES);
   const tabs = (levels.find(({ real }) => real)?.real ?? around.map(indentOf).find(Boolean) ?? "").startsWith("\t");
-  const scale = scaleOf(levels, stepOf(written), tabs ? TAB : stepOf(around));
+  const fileStep = tabs ? TAB : stepOf(around);
+  const step = fileStep ?? 1;
+  const scale = scaleOf(levels, stepOf(written), fileStep);
   const offsetOf = ({ quoted, real }: Level): number => widthOf(real) - widthOf(quoted) * scale;
   const offsets = levels.map(offsetOf);
   const usual = 2 * offsets.filter((offset) => offset === 0).length >= offsets.length ? 0 : commonest(offsets);
@@ -55,6 +57,8 @@ export function indenterFor(rows: readonly Row[], replace: Lines, file: Lines): 
     );
     if (model) return model.real + line.trimStart();
     const real = Math.max(0, Math.round(width * scale + (usual ?? 0)));
+    // A line that is on the file's steps is not moved off them, for the sake of one that was misquoted.
+    if (!tabs && width % step === 0 && real % step !== 0) return line;
     return (tabs ? "\t".repeat(Math.floor(real / TAB)) + " ".repeat(real % TAB) : " ".repeat(real)) + line.trimStart();
   };
   const code = levels.filter(({ row }) => !isComment(rows[row]?.quoted ?? ""));

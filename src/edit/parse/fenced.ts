@@ -89,8 +89,10 @@ function filesIn(content: Lines, label: FileName | undefined, { isKnown }: Scan)
       { name: label, lines: first?.source === "line" && first.text === label.text ? content.slice(top + 1) : content },
     ];
   if (!first) return [{ lines: content }];
+  // In a document, a further name belongs to one of its examples.
+  const mayGoOn = !DOCUMENT.test(first.text);
   const starts = content.flatMap((line, at) => {
-    const name = at === top || isBlank(content[at - 1] ?? "") ? nameOn(line) : undefined;
+    const name = at === top || (mayGoOn && isBlank(content[at - 1] ?? "")) ? nameOn(line) : undefined;
     return name?.source === first.source ? { at, name } : [];
   });
   return starts.map(({ at, name }, index) => {

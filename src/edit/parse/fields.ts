@@ -26,7 +26,7 @@ const OPENING = new RegExp(
 );
 const PARAMETER_END = /<\/[^\s<>]*(?:param|arg)\w*>/;
 const PATH_ATTRIBUTE = /\b\w*(?:path|file|filename|name)=["']([^"']+\.\w+)["']/i;
-const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "", '"': '"', "'": "'", "\\": "\\", "/": "/" };
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "", f: "\f", '"': '"', "'": "'", "\\": "\\", "/": "/" };
 /** How much punctuation, and how many names and numbers, may stand between two fields of one call. */
 const MAX_GAP = 300;
 

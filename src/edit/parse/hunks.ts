@@ -8,7 +8,8 @@ const FRAME = /^(?:diff --git |index [0-9a-f]+\.\.|(?:new|deleted) file mode |\\
 /** A unified diff or an `apply_patch` envelope, with no fence around it. */
 export function parseDiff(scan: Scan, at: number): Parsed | undefined {
   const { lines } = scan;
-  if (!startsDiff(lines, at)) return undefined;
+  const wrapsOtherEdits = lines[at] === "*** Begin Patch" && /^(?:[\w./-]+|```.*)$/.test(lines[at + 1] ?? "");
+  if (!startsDiff(lines, at) || wrapsOtherEdits) return undefined;
   const belongs = (line = ""): boolean => /^[-+ @\\]/.test(line) || FRAME.test(line) || PATCH_ACTION.test(line);
   // After a blank line, "- Text" is more likely an item of a list than a removed line.
   const goesOn = (index: number): boolean =>

@@ -48,7 +48,8 @@ export function applyToEarlierText(
       (conflict) => fuller(conflict) ?? conflict.theirs,
     );
     const open = conflicts.filter((conflict) => !fuller(conflict));
-    if (sameLines(merged, current))
+    const hasGainedReplace = occurrences(current, rewrite.replace).length > occurrences(lines, rewrite.replace).length;
+    if (hasGainedReplace || sameLines(merged, current))
       return {
         ...effect,
         evidence: [ALREADY_APPLIED, ...evidence],
