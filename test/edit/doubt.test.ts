@@ -293,3 +293,11 @@ test("a listing inside the envelope of a patch is read", async () => {
     { "stats.py": FIXED_STATS },
   ]);
 });
+
+test("a decorator above a placeholder is not written twice", async () => {
+  const getter = (name: string, value: number) =>
+    lines("    @property", `    def ${name}(self):`, `        return ${value}`);
+  const file = (last: number) => `class A:\n${getter("a", 1)}\n${getter("b", 2)}\n${getter("c", last)}`;
+  const replace = `class A:\n${getter("a", 1)}\n    @property\n    # ... existing code ...\n    def c(self):\n        return 4\n`;
+  expect((await read({ "a.py": file(3) }, block("a.py", file(3), replace))).readings).toEqual([{ "a.py": file(4) }]);
+});

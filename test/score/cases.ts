@@ -9,6 +9,8 @@ export const CASES: ReplyCase[] = readdirSync(FIXTURES).flatMap((name) => readCa
 /** These quote code that the file does not have, have two readings that disagree, or are a command that is not read. */
 const UNDECIDED = [
   "todo-elif-misquote",
+  "retry-invented-context",
+  "retry-invented-context-b",
   "prose-rejected-alternative",
   "heredoc-powershell",
   "lru-search-holds-new-code",

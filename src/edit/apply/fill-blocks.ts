@@ -87,7 +87,8 @@ function fillGap(old: readonly Block[], written: readonly Block[], rules: Rules)
   if (left.length === 0 || rewritesInside || !below.every((part) => part !== undefined)) return undefined;
   if (!middle.every((block) => isPlaceholderBlock(block, rules))) return undefined;
   const kept = left.flatMap(linesOfBlock);
-  const lead = written[first]?.lead ?? [];
+  // The comments and decorators above the placeholder may be those of the first block that it stands for.
+  const lead = (written[first]?.lead ?? []).filter((line) => isBlank(line) || !left[0]?.lead.includes(line));
   const joint = isBlank(kept[0] ?? "") ? trimBlank(["x", ...lead]).slice(1) : lead;
   return [...above.flat(), ...joint, ...kept, ...below.flat()];
 }
