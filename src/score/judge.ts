@@ -110,7 +110,8 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
   const paths = Object.keys({ ...final, ...sequence.files }).filter(
     (path) => Object.hasOwn(sequence.files, path) || Object.hasOwn(start, path),
   );
-  const landed = sameButForDrift(sequence.files, final, start, paths) && !sequence.lostBlankLines;
+  const sums = [sequence.files, sequence.withSuperseded];
+  const landed = sums.some((sum) => sameButForDrift(sum, final, start, paths)) && !sequence.lostBlankLines;
   const meant = await test(landed ? final : sequence.files);
   if (meant.ruling) return given(meant.ruling.verdict, meant.ruling.reason);
   if (landed) return given("logic", `The edits landed as meant, and the code passes ${result}.`);

@@ -114,6 +114,7 @@ async function factsOf({ format }: Script, scenario: ScenarioRef, runner: TrialR
   return {
     blobs: runner.blobs,
     raw: format === "raw",
+    asksForBareFile: tools.scenario.answerFile !== undefined,
     start: tools.scenario.files,
     passes: async (files) => (await scorer.evaluate(files, tools, false)).checks.every((check) => check.passed),
   };

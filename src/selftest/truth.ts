@@ -15,6 +15,8 @@ export interface Facts {
   blobs: Blobs;
   /** Whether patchbench put the code in place. It chooses where a new definition goes, and keeps those left out. */
   raw: boolean;
+  /** The reply was to be a file's text, with nothing around it. */
+  asksForBareFile?: boolean;
   start: Tree;
   passes(files: Tree): Promise<boolean>;
 }
@@ -48,13 +50,13 @@ export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Pro
 async function verdictBy(
   reading: Normalize,
   rounds: readonly Played[],
-  { blobs, passes, raw }: Facts,
+  { blobs, passes, raw, asksForBareFile }: Facts,
 ): Promise<Verdict> {
   const last = rounds.at(-1);
   if (!last) return "error";
   if (await passes(last.after)) return "pass";
-  // No tool can lose a raw reply. Its right code must pass, by whichever reading.
-  if (raw && last.meant && last.finish === "stop" && (await passes(last.meant))) return "pass";
+  // No tool can lose a raw reply, so its right code must pass, by whichever reading. Only a bare file has a format.
+  if (raw && !asksForBareFile && last.meant && last.finish === "stop" && (await passes(last.meant))) return "pass";
   for (const { meant, finish, after } of rounds) {
     if (!meant || finish !== "stop" || !(await passes(meant))) continue;
     if (!landed(after, meant, reading, blobs) || !(await passes(after))) return "format";
