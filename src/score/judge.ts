@@ -4,7 +4,7 @@ import { textIn } from "../edit/readings/workspace.js";
 import type { TextFiles } from "../edit/types.js";
 import type { Tally } from "../schema/outcome.js";
 import type { Rescue } from "../schema/scoring.js";
-import type { Verdict } from "../schema/vocabulary.js";
+import type { Drift, Verdict } from "../schema/vocabulary.js";
 import type { Ruling } from "./kinds/scorer.js";
 import { type AlternativeReading, alternativeReadings } from "./readings.js";
 import { isRefused, type JudgedRound } from "./round.js";
@@ -110,8 +110,8 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
   const paths = Object.keys({ ...final, ...sequence.files }).filter(
     (path) => Object.hasOwn(sequence.files, path) || Object.hasOwn(start, path),
   );
-  const sums = [sequence.files, sequence.withSuperseded];
-  const landed = sums.some((sum) => sameButForDrift(sum, final, start, paths)) && !sequence.lostBlankLines;
+  const drift = driftOfFiles(sequence.files, final, start, paths);
+  const landed = drift !== undefined && !(sequence.lostBlankLines && drift.includes("blank-lines"));
   const meant = await test(landed ? final : sequence.files);
   if (meant.ruling) return given(meant.ruling.verdict, meant.ruling.reason);
   if (landed) return given("logic", `The edits landed as meant, and the code passes ${result}.`);
@@ -133,7 +133,7 @@ async function findRescue(
   const disks = sequence.steps.map(({ disk }) => disk);
   const rescues = async (candidate: Candidate): Promise<Candidate | undefined> => {
     const since = candidate.by === "reply" ? disks.slice((candidate.round ?? 1) - 1) : disks;
-    const landed = since.filter((disk) => sameButForDrift(candidate.files, disk, start));
+    const landed = since.filter((disk) => driftOfFiles(candidate.files, disk, start) !== undefined);
     // Code that was once on disk, and passed there, was broken by a later reply and not lost.
     for (const disk of landed) if ((await test(disk)).passes) return undefined;
     const { passes, unwrapped } = await test(candidate.files);
@@ -165,10 +165,16 @@ async function findRescue(
   return undefined;
 }
 
-/** Whether two sets of files differ by no more than line ends, a byte-order mark, blank lines and empty files. */
-function sameButForDrift(a: TextFiles, b: TextFiles, start: TextFiles, paths = Object.keys({ ...a, ...b })): boolean {
+/** The harmless ways in which two sets of files differ; `undefined` if they differ in any other. */
+function driftOfFiles(
+  a: TextFiles,
+  b: TextFiles,
+  start: TextFiles,
+  paths = Object.keys({ ...a, ...b }),
+): Drift[] | undefined {
   const textOf = (files: TextFiles, path: string): string => textIn(files, path) ?? textIn(start, path) ?? "";
-  return paths.every((path) => driftBetween(textOf(a, path), textOf(b, path)) !== undefined);
+  const drifts = paths.map((path) => driftBetween(textOf(a, path), textOf(b, path)));
+  return drifts.every((drift) => drift !== undefined) ? drifts.flat() : undefined;
 }
 
 function describe({ by, round }: Candidate): string {

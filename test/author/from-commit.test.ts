@@ -96,3 +96,12 @@ it("says why a revision gives no scenario", async () => {
   await expect(readSpan(repo, "HEAD..HEAD~1")).rejects.toThrow("holds no commit");
   await expect(lastChange(repo)).rejects.toThrow("nothing but tests");
 });
+
+it("writes a valid spec where a test's title holds a control character", async () => {
+  const test =
+    'import unittest, fee\nclass T(unittest.TestCase):\n    def test(self):\n        "takes \\0 as well"\n        assert fee.fee() == 5\n';
+  const repo = await history(START, { ...SOLVED, "test_fee.py": test });
+  const draft = await draftFromChange(await testChange(await lastChange(repo), executor), blobs);
+  expect(draft.spec).toContain("takes \u2400 as well");
+  expect(await writeDraft(draft, join(folderWith(), "s/a"), executor)).toMatchObject({ problems: [] });
+});

@@ -81,3 +81,10 @@ test("a reply that clears away the markers which Aider wrote into the file has l
   expect(trial.final["src/cart.js"]).toBe(changed([IMPORT, `${IMPORT}\n// Totals.`], WRONG_QUANTITY));
   expect(trial.verdict).toBeOneOf(["logic", "undetermined"]);
 });
+
+test("a lost blank line that the retry brings, in a block of another shape, has landed", async () => {
+  const lost = block(missing([IMPORT, `${IMPORT}\n`]));
+  const opening = "export function subtotal(items) {";
+  const again = block([opening, `\n${opening}`]) + block(WRONG_QUANTITY);
+  expect((await play(job, [lost, again])).verdict).toBe("logic");
+});

@@ -1,3 +1,4 @@
+import { plainText } from "../../base/plain-text.js";
 import type { Blobs } from "../../schema/blobs.js";
 import { treeText } from "../../schema/tree.js";
 import { loadSyntax } from "../../syntax/parser.js";
@@ -48,7 +49,8 @@ export async function writeSpec(change: TestedChange, blobs: Blobs, model?: Spec
     section("New and changed signatures", signatures.flatMap(describeSignatures).join("\n\n")),
     section("Tests that must pass", withoutSolutionLines(listTitles(await titlesToPass(change, blobs)), secret)),
   ];
-  return `${sections.filter((text) => text !== "").join("\n\n")}\n`;
+  // A test's title may hold any character that it tests, even a NUL.
+  return plainText(`${sections.filter((text) => text !== "").join("\n\n")}\n`);
 }
 
 /** A private name is part of the task too where the tests call it. Rust's own test functions are not. */
