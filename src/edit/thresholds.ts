@@ -21,6 +21,8 @@ export const THRESHOLDS = {
   wholeFileLength: 0.6,
   /** A name with this many wrong characters may be a file's name, misspelt. */
   misspeltName: 2,
+  /** The most pairs of old and new lines that are compared to fill one placeholder. */
+  mostComparisons: 200_000,
   /** The most readings that are kept of one reply. */
   mostReadings: 9,
 } as const;

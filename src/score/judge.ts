@@ -55,12 +55,8 @@ export async function judge(facts: TrialFacts): Promise<Judgement> {
     others.filter(({ settledByTests }) => settledByTests),
   );
   if (first.verdict === "undetermined" || (first.verdict === "pass" && facts.final)) return first;
-  // Of places that are equally likely, the one that Aider took is as good as any, so nothing was lost there.
-  for (const { rounds, round, settledByTests } of first.verdict === "both" ? others : []) {
-    const isTied = settledByTests && facts.rounds[round - 1]?.analysis.extracted === null;
-    const other = isTied ? await judgeReading({ ...facts, rounds }, []) : undefined;
-    if (other?.verdict === "logic" && Object.keys(rounds[round - 1]?.after ?? {}).length > 0) return other;
-  }
+  const asPlaced = first.verdict === "both" ? await judgeAsPlaced(facts, others) : undefined;
+  if (asPlaced) return asPlaced;
   const isRight = first.verdict === "pass" || first.verdict === "format";
   for (const { rounds, round, settledByTests, isEarlierVersion } of others) {
     if (settledByTests || (isEarlierVersion && isRight)) continue;
@@ -70,6 +66,18 @@ export async function judge(facts: TrialFacts): Promise<Judgement> {
     return { ...first, verdict: "undetermined", reason, rescue: undefined };
   }
   return first;
+}
+
+/** Of places that are equally likely, the one that Aider took is as good as any, so nothing was lost there. */
+async function judgeAsPlaced(facts: TrialFacts, others: readonly AlternativeReading[]): Promise<Judgement | undefined> {
+  for (const { rounds, round, settledByTests } of others) {
+    const doubtful = facts.rounds[round - 1];
+    const isTied = settledByTests && doubtful?.analysis.extracted === null;
+    if (!isTied || Object.keys(doubtful.after ?? {}).length === 0) continue;
+    const judgement = await judgeReading({ ...facts, rounds }, []);
+    if (judgement.verdict === "logic") return judgement;
+  }
+  return undefined;
 }
 
 /** The first verdict that holds, for one reading of each reply. */

@@ -38,8 +38,9 @@ function fillLevel(old: Lines, fresh: Lines, rules: Rules): Lines | undefined {
   const { blocks, rest } = after;
   const kept = keptAt(before.map(identityOf), blocks.map(identityOf));
   const gaps = gapsIn(kept, blocks.length);
+  const twins = new Map(kept.map((at, index) => [at, before[index]]));
   const parts = blocks.map((block, at) => {
-    const twin = before[kept.indexOf(at)];
+    const twin = twins.get(at);
     // A placeholder also stands for the comments and decorators of the block below it.
     const takesLead =
       twin && isPlaceholderBlock(blocks[at - 1], rules) && block.lead.every(isBlank) && twin.lead[0] !== undefined;
@@ -47,8 +48,8 @@ function fillLevel(old: Lines, fresh: Lines, rules: Rules): Lines | undefined {
   });
   for (const { start, end, from, to } of gaps.filter((gap) => gap.to > gap.from))
     parts[from] = fillGap(before.slice(start, end), blocks.slice(from, to), rules);
-  const names = blocks.filter((_, at) => !kept.includes(at)).flatMap((block) => nameOf(block) ?? []);
-  const isMoved = before.some((block, at) => kept[at] === -1 && names.includes(nameOf(block) ?? ""));
+  const newNames = new Set(blocks.filter((_, at) => !twins.has(at)).flatMap((block) => nameOf(block) ?? []));
+  const isMoved = before.some((block, at) => kept[at] === -1 && newNames.has(nameOf(block) ?? ""));
   return !isMoved && parts.every((part) => part !== undefined) ? [...parts.flat(), ...rest] : undefined;
 }
 
@@ -65,6 +66,7 @@ function fillBlock(old: Block | undefined, block: Block, rules: Rules): Lines | 
 
 /** Between two blocks that both sides have, the placeholders stand for the old blocks that no new one rewrites. */
 function fillGap(old: readonly Block[], written: readonly Block[], rules: Rules): Lines | undefined {
+  if (old.length * written.length > THRESHOLDS.mostComparisons) return undefined;
   const left = [...old];
   const rewrite = (block: Block, edge: 0 | -1): Lines | undefined => {
     const candidate = left.at(edge);

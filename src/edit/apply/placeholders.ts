@@ -14,8 +14,6 @@ export interface Filled {
   settledByTests?: boolean;
 }
 
-const MAX_COMPARISONS = 200_000;
-
 /**
  * Puts back the old code that placeholders stand for. From `a b c d`, the lines `a ... d'` make `a b c d'`. Wording
  * alone makes no placeholder: where no code is missing, the line is a comment and stays. A line that may be either
@@ -129,7 +127,7 @@ function changesAround(old: Lines, fresh: Lines, marked: readonly boolean[]): Di
 
 /** In one changed stretch, the placeholders stand for the old lines that the new ones around them do not rewrite. */
 function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | undefined {
-  if (old.length * fresh.length > MAX_COMPARISONS) return undefined;
+  if (old.length * fresh.length > THRESHOLDS.mostComparisons) return undefined;
   const first = marked.indexOf(true);
   const last = marked.lastIndexOf(true);
   const head = fresh.slice(0, first);

@@ -15,8 +15,9 @@ const NAMES_TEST = /(?:^|[._-])(?:tests?|spec|check)[._-]/;
 const IMPORTED_MODULE = /(?:\bfrom |\brequire\(|^#include )["']([^"']+)|^\s*(?:import|from|use|mod) (\S+)/;
 
 /**
- * The file that new text is for. In order: the one that its label names; the one whose code it has; a new one that
- * the prose just before it names; the one that the task and the spec point to. It is never a file for being there.
+ * The file that new text is for. In order: the one that its label or the prose just before it names; a new one that
+ * other code imports it from; the one whose code it has; the one that the task and the spec point to. It is never a
+ * file for being there.
  */
 export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   // A program below the name of the spec is no new text for the spec.
