@@ -159,6 +159,14 @@ test("the old and the new listing of a file are not a module that both import, w
   });
 });
 
+test("a listing under a misspelt name is its file, though its docstring shows how to import that", async () => {
+  const top = '"""Use it so:\n\nfrom stats import total\n"""\n\n\n';
+  const { readings } = await read({ "stats.py": top + STATS }, python("stat.py", top + FIXED_STATS), {
+    format: "whole",
+  });
+  expect(readings).toEqual([{ "stats.py": top + FIXED_STATS }]);
+});
+
 describe("a new file stays where the reply puts it", () => {
   const shape = (name: string, area: string) =>
     lines(

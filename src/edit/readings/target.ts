@@ -67,7 +67,9 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
     return path === home && (2 * shared >= names.length || shared >= outermostNames(file).size);
   };
   const [meant, ...others] = inChat.filter(home === undefined || isEmpty(home) ? isEmpty : isItsCode);
-  if (meant === undefined || others.length > 0 || imports(newTextOf(edit), meant)) return found(given);
+  if (meant === undefined || others.length > 0) return found(given);
+  // Code that imports a file is another file, unless the file shows that import itself, as its docstring may.
+  if (imports(newTextOf(edit), meant) && !imports(currentOf(workspace, meant), meant)) return found(given);
   const isEdited = workspace.changed.has(meant) || workspace.edits.some(({ name }) => name?.text === meant);
   return found(isEdited && editDistance(given, meant) > THRESHOLDS.misspeltName ? given : meant);
 }
