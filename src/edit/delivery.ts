@@ -1,6 +1,6 @@
 import type { Drift } from "../schema/vocabulary.js";
 import { differences } from "./difference.js";
-import { isBlank, linesOf, occurrences, sameLines } from "./lines.js";
+import { isBlank, linesOf, occurrences, sameLines, withoutBlank } from "./lines.js";
 import { textIn } from "./readings/workspace.js";
 import type { Delivery, ReadBlock, ReplyAnalysis, ReplyContext, TextFiles } from "./types.js";
 
@@ -157,5 +157,5 @@ function describeDamage(
 }
 
 function codeLinesOf(text: string): string[] {
-  return linesOf(text).filter((line) => !isBlank(line));
+  return withoutBlank(linesOf(text));
 }

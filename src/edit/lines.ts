@@ -69,6 +69,17 @@ export function trimBlank(lines: Lines): string[] {
   return first < 0 ? [] : lines.slice(first, lines.findLastIndex((line) => !isBlank(line)) + 1);
 }
 
+/** Where both sides of a joint have blank lines, the old ones are enough. */
+export function joinAround(head: Lines, kept: Lines, tail: Lines): Lines {
+  const top = isBlank(kept[0] ?? "x") ? trimBlank(["x", ...head]).slice(1) : head;
+  const bottom = isBlank(kept.at(-1) ?? "x") ? trimBlank([...tail, "x"]).slice(0, -1) : tail;
+  return [...top, ...kept, ...bottom];
+}
+
+export function withoutBlank(lines: Lines): string[] {
+  return lines.filter((line) => !isBlank(line));
+}
+
 /** How many brackets the lines leave open. */
 export function openBrackets(lines: Lines): number {
   const text = lines.join("\n");

@@ -59,6 +59,10 @@ export function isComment(line: string): boolean {
   return COMMENT.test(line.trimStart());
 }
 
+export function isDecorator(line = ""): boolean {
+  return /^\s*@/.test(line);
+}
+
 /** Whether a line is code that does something. A comment is not, and neither is the body of a stub. */
 export function isRealCode(line: string): boolean {
   return (

@@ -1,6 +1,6 @@
 import { definedName } from "../../syntax/names.js";
 import { indentOf, isBlank, type Lines, shareOf, splice, trimBlank } from "../lines.js";
-import { isComment, isRealCode } from "../placeholder.js";
+import { isComment, isDecorator, isRealCode } from "../placeholder.js";
 import type { Span } from "../types.js";
 
 export interface Anchored {
@@ -45,9 +45,9 @@ export function keepAnchor(
     const endsBody = /^\s*(?:return|raise)\b/.test(final) || (isBlank(fresh.at(-1) ?? "") && !/^\s*if\b/.test(final));
     const losesCode = !opensBody || endsBody;
     let top = header;
-    while (/^\s*@/.test(file[top - 1] ?? "") || isComment(file[top - 1] ?? "")) top--;
+    while (isDecorator(file[top - 1]) || isComment(file[top - 1] ?? "")) top--;
     const gap = isBlank(fresh.at(-1) ?? "") ? [] : [""];
-    const kept = fresh.filter((line) => !file.slice(top, header).includes(line) || /^\s*@/.test(line));
+    const kept = fresh.filter((line) => !file.slice(top, header).includes(line) || isDecorator(line));
     return {
       lines: splice(file, Math.min(top, start), top, [...kept, ...gap]),
       certain: losesCode || quotedLater(dropped),
@@ -57,7 +57,7 @@ export function keepAnchor(
 
   // The same slip below a place: SEARCH is the end of a body, or a definition, and REPLACE only a new definition.
   const dropped = old.find(isRealCode);
-  const opening = added.find((line) => isRealCode(line) && !/^\s*@/.test(line)) ?? "";
+  const opening = added.find((line) => isRealCode(line) && !isDecorator(line)) ?? "";
   if (dropped === undefined || definedName(opening) === undefined || shareOf(old, added) > 0) return undefined;
   const leavesBody = indentOf(opening).length < indentOf(dropped).length && !isInsideOf(opening, following);
   const losesResult = leavesBody && old.some((line) => /^\s*return\b/.test(line));

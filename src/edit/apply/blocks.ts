@@ -1,5 +1,5 @@
 import { indentOf, isBlank, type Lines } from "../lines.js";
-import { isComment } from "../placeholder.js";
+import { isComment, isDecorator } from "../placeholder.js";
 
 /** A statement with all that is indented below it. It goes by indentation, so it needs no grammar. */
 export interface Block {
@@ -65,5 +65,5 @@ export function endOfBlock(lines: Lines, start: number): number {
 }
 
 function leadsIn(line: string): boolean {
-  return isComment(line) || /^\s*@/.test(line);
+  return isComment(line) || isDecorator(line);
 }

@@ -1,6 +1,7 @@
 import { type Language, languageOf } from "../../syntax/languages.js";
 import { definedName, wordsIn } from "../../syntax/names.js";
 import { indentOf, type Lines, sameLines, trimBlank } from "../lines.js";
+import { isDecorator } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import type { Span } from "../types.js";
 import { mergeImports } from "./imports.js";
@@ -54,8 +55,8 @@ export function placeDefinitions(path: string, file: Source, listing: Source): L
   const choices = doubtful?.map((home) => new Set([...certain, home])) ?? [certain];
   return choices.flatMap((chosen) => {
     const likeliest = placeInHomes(homes, chosen, merge);
-    const other = placeInHomes(homes, chosen, { ...merge, version: -1 });
     if (!likeliest) return [];
+    const other = placeInHomes(homes, chosen, { ...merge, version: -1 });
     return other && !sameLines(likeliest, other) ? [likeliest, other] : [likeliest];
   });
 }
@@ -182,7 +183,7 @@ function replacePiece(old: Piece, piece: Piece, merge: Merge): Splice[] | undefi
     const end = start + trimBlank(file.lines.slice(start, oldFirst.lead)).length;
     const header = trimBlank(upTo(first.lead));
     // A class that is listed in part keeps its decorators, as it keeps its other members.
-    const decorators = /^\s*@/.test(piece.lines[0] ?? "")
+    const decorators = isDecorator(piece.lines[0])
       ? []
       : old.lines.slice(0, Math.max(0, old.lines.findIndex(definedName)));
     return members && [{ start, end, lines: header.toSpliced(piece.start - piece.lead, 0, ...decorators) }, ...members];

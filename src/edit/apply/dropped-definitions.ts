@@ -5,17 +5,19 @@ import { isCallable, type Source } from "./source.js";
 
 /**
  * A partial listing cannot show a deletion, except by a remark such as `# clean() has moved`, or by quoting the
- * definition first. This gives the `placed` code without the definitions that are spoken of so, if there are any.
+ * definition first. These are the names that it speaks of so, and does not define.
  */
-export function withoutDropped(placed: Source, old: Lines, listed: Lines, quoted: Lines = []): Lines | undefined {
+export function namesOnlySpokenOf(old: Lines, listed: Lines, quoted: Lines = []): Set<string> {
   const remarks = listed.filter(
     (line) => isComment(line) && !isPlaceholder(line) && !mayBePlaceholder(line) && !old.includes(line),
   );
-  const spokenOf = new Set([...wordsIn(remarks), ...definedNames(quoted)]);
   const given = definedNames(listed);
-  const dropped = placed.pieces.filter(
-    (piece) => isCallable(piece) && spokenOf.has(piece.name) && !given.has(piece.name),
-  );
+  return new Set([...wordsIn(remarks), ...definedNames(quoted)].filter((name) => !given.has(name)));
+}
+
+/** The code without the definitions of these names, if it has any and no longer needs them. */
+export function withoutDropped(placed: Source, names: ReadonlySet<string>): Lines | undefined {
+  const dropped = placed.pieces.filter((piece) => isCallable(piece) && names.has(piece.name));
   const isDropped = (at: number): boolean => dropped.some(({ lead, end }) => at >= lead && at < end);
   const left = placed.lines.filter((_, at) => !isDropped(at));
   const imported = wordsIn(left.filter((line) => /^(?:import|from) /.test(line)));

@@ -1,6 +1,6 @@
 import { definedName } from "../../syntax/names.js";
 import { gapsIn, keptAt } from "../difference.js";
-import { indentOf, isBlank, keyOf, type Lines, trimBlank } from "../lines.js";
+import { indentOf, isBlank, joinAround, keyOf, type Lines, trimBlank } from "../lines.js";
 import { hasPlaceholderBody } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { type Block, blocksOf, linesOfBlock } from "./blocks.js";
@@ -91,8 +91,7 @@ function fillGap(old: readonly Block[], written: readonly Block[], rules: Rules)
   const kept = left.flatMap(linesOfBlock);
   // The comments and decorators above the placeholder may be those of the first block that it stands for.
   const lead = (written[first]?.lead ?? []).filter((line) => isBlank(line) || !left[0]?.lead.includes(line));
-  const joint = isBlank(kept[0] ?? "") ? trimBlank(["x", ...lead]).slice(1) : lead;
-  return [...above.flat(), ...joint, ...kept, ...below.flat()];
+  return [...above.flat(), ...joinAround(lead, kept, []), ...below.flat()];
 }
 
 /** Blocks with different names are different things, unless one has the other's body: that is a renaming. */

@@ -1,5 +1,6 @@
 import { definedName } from "../../syntax/names.js";
 import { indentOf, type Lines, splice, trimBlank } from "../lines.js";
+import { isDecorator } from "../placeholder.js";
 import { blocksOf, endOfBlock } from "./blocks.js";
 import { reindent } from "./indentation.js";
 import { fillPlaceholders } from "./placeholders.js";
@@ -15,7 +16,6 @@ export function placeNested(file: Source, listed: Lines): Lines[] {
   const name = definedName(block?.head[0] ?? "");
   if (!block || name === undefined || others.length > 0 || indentOf(lines[0] ?? "") === "") return [];
   if (flatten(file.pieces).some((piece) => piece.name === name)) return [];
-  const isDecorator = (line = ""): boolean => /^\s*@/.test(line);
   return file.lines.flatMap((line, at) => {
     if (definedName(line) !== name) return [];
     let start = at;

@@ -1,5 +1,5 @@
 import { type Difference, differences } from "../difference.js";
-import { indentOf, isBlank, keyOf, type Lines, openBrackets, shareOf, trimBlank } from "../lines.js";
+import { indentOf, isBlank, joinAround, keyOf, type Lines, openBrackets, shareOf, trimBlank } from "../lines.js";
 import { hasPlaceholderBody, isComment, isPlaceholder, isRealCode, mayBePlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { fillBlocks } from "./fill-blocks.js";
@@ -39,14 +39,13 @@ export function fillPlaceholders(old: Lines, fresh: Lines): Filled {
   const isPossible = (line: string, at: number): boolean =>
     isNew(line) && (isPlaceholder(line) || (mayBePlaceholder(line) && !describes(at)));
   const sure = expand(old, fresh, fresh.map(isSure));
-  const nested = fillBlocks(old, fresh, new Set(fresh.filter(isSure)));
+  const hasDoubtfulComment = fresh.some((line, at) => isPossible(line, at) && !isSure(line, at));
+  const nested = hasDoubtfulComment ? [] : fillBlocks(old, fresh, new Set(fresh.filter(isSure)));
   const written = new Set(nested[0]);
   const standsIn = nested[0] && fresh.find((line) => !written.has(line) && !isBlank(line));
-  const hasDoubtfulComment = fresh.some((line, at) => isPossible(line, at) && !isSure(line, at));
   // A placeholder may run on past the end of its block, and then stands for more code line by line.
   const runsOn = sure !== undefined && nested.every((version) => shareOf(old, sure) > shareOf(old, version));
-  if (standsIn !== undefined && !hasDoubtfulComment && !runsOn)
-    return { versions: nested, placeholder: standsIn, settledByTests: true };
+  if (standsIn !== undefined && !runsOn) return { versions: nested, placeholder: standsIn, settledByTests: true };
 
   const placeholder = sure === fresh ? undefined : fresh.find(isSure);
   if (!sure) return { versions: [], placeholder };
@@ -137,7 +136,7 @@ function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | 
   if (start === undefined || back === undefined) return undefined;
   const kept = old.slice(start, old.length - back);
   const inner = fresh.findIndex((line, at) => at > first && at < last && !isBlank(line) && !marked[at]);
-  if (inner < 0) return join(head, kept, tail);
+  if (inner < 0) return joinAround(head, kept, tail);
   // Between two placeholders, only a rewritten line shows where the new lines go.
   const scores = kept.map((line) => likeness(line, fresh[inner] ?? ""));
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
@@ -145,7 +144,7 @@ function fillOne(old: Lines, fresh: Lines, marked: readonly boolean[]): Lines | 
   if (best < THRESHOLDS.rewrittenLine || scores.some((score, index) => index !== at && score > best - 0.1))
     return undefined;
   const rest = fillOne(kept.slice(at), fresh.slice(inner, last + 1), marked.slice(inner, last + 1));
-  return rest && join(head, [...kept.slice(0, at), ...rest], tail);
+  return rest && joinAround(head, [...kept.slice(0, at), ...rest], tail);
 }
 
 /** How many old lines, from the first on, the written ones take the place of. The others are additions. */
@@ -161,11 +160,4 @@ function rewrittenCount(old: Lines, written: Lines): number | undefined {
     else if (!isComment(line) && (score >= THRESHOLDS.unrelatedLine || rewritesLater)) return undefined;
   }
   return count;
-}
-
-/** Where both sides of a joint have blank lines, the old ones are enough. */
-function join(head: Lines, kept: Lines, tail: Lines): Lines {
-  const top = isBlank(kept[0] ?? "x") ? trimBlank(["x", ...head]).slice(1) : head;
-  const bottom = isBlank(kept.at(-1) ?? "x") ? trimBlank([...tail, "x"]).slice(0, -1) : tail;
-  return [...top, ...kept, ...bottom];
 }

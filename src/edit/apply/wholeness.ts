@@ -20,7 +20,8 @@ export function extentOf(file: Source, listing: Source, wholeAsked: boolean): Ex
   const lacked = lackedBy(listing.pieces, file.pieces);
   const keys = new Set(flatten(listing.pieces).map(keyOfPiece));
   const repeats = (piece: Piece): boolean => keys.has(keyOfPiece(piece));
-  const bound = [...after.map(({ name }) => name), ...importsOf(listing).flatMap(namesBoundBy)];
+  const imported = importsOf(listing).flatMap(namesBoundBy);
+  const bound = [...after.map(({ name }) => name), ...imported];
   const used = wordsIn(codeOf(listing.pieces.filter(({ kind }) => kind !== "import")));
   const isNeeded = (name: string): boolean =>
     (used.has(name) && !bound.includes(name)) || name === "exports" || name === "default";
@@ -51,7 +52,6 @@ export function extentOf(file: Source, listing: Source, wholeAsked: boolean): Ex
   const calledByPresent = wordsIn(codeOf(present));
   const added = after.filter(({ id }) => !before.some((piece) => piece.id === id)).slice(0, 20);
   // What the listing imports and the file defined has moved, and so may what only it used.
-  const imported = importsOf(listing).flatMap(namesBoundBy);
   const moved = wordsIn(codeOf(lacked.filter(({ name }) => imported.includes(name))));
   const isRetired = (piece: Piece): boolean =>
     !isNeeded(piece.name) &&

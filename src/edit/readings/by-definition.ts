@@ -16,6 +16,7 @@ import {
   splice,
   substanceOf,
   trimBlank,
+  withoutBlank,
 } from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
 import type { Edit, Rewrite } from "../parse/edit.js";
@@ -74,8 +75,8 @@ function methodsInTheirClass(workspace: Workspace, path: string, lines: Lines): 
   const file = currentOf(workspace, path);
   const { results } = placeListing(file, { path, lines, declared: false }, workspace.syntax);
   const inClass = results.filter((result) => result.lines.includes(header));
-  const codeOf = (text: Lines): Lines => text.filter((line) => !isBlank(line));
-  const endsInClass = inClass.some((result) => sameLines(codeOf(result.lines), codeOf([...file, ...lines])));
+  const appended = withoutBlank([...file, ...lines]);
+  const endsInClass = inClass.some((result) => sameLines(withoutBlank(result.lines), appended));
   return inClass.length === 0 || endsInClass
     ? {}
     : { results: inClass, settledByTests: true, tied: inClass.length > 1 };

@@ -189,8 +189,9 @@ function place(workspace: Workspace, edit: Edit, listing: Listing): PlacedListin
   const placed = placeListing(current, listing, workspace.syntax);
   if (placed.kind === "whole-file" && placed.results.length === 1) return placed;
   const names = [...definedNames(lines)];
-  if (workspace.changed.has(path) && names.length > 0 && !names.some((name) => definedNames(current).has(name)))
-    return placed;
+  const existing = definedNames(current);
+  const onlyAdds = names.length > 0 && !names.some((name) => existing.has(name));
+  if (workspace.changed.has(path) && onlyAdds) return placed;
   // Of two complete listings the last is meant, and a file that an earlier round wrecked cannot show that a listing is complete.
   const earlier = earlierTexts(workspace, path)
     .filter((text) => !text.lines.every(isBlank))

@@ -1,7 +1,7 @@
 import { extensionOf } from "../../syntax/languages.js";
 import type { Syntax } from "../../syntax/parser.js";
 import { placeDefinitions } from "../apply/definitions.js";
-import { withoutDropped } from "../apply/dropped-definitions.js";
+import { namesOnlySpokenOf, withoutDropped } from "../apply/dropped-definitions.js";
 import { placeFragment } from "../apply/fragment.js";
 import { placeNested } from "../apply/nested-definition.js";
 import { fillPlaceholders } from "../apply/placeholders.js";
@@ -64,8 +64,10 @@ export function placeListing(old: Lines, listing: Listing, syntax: Syntax): Plac
 
   const placed = placeAmongDefinitions(file, listed, listing, syntax, placeholder);
   const [likeliest] = placed.results;
-  const result = likeliest && (placed.kind === "definition" || placeholder) && sourceOf(path, likeliest.lines, syntax);
-  const shorter = result && withoutDropped(result, old, lines, listing.quoted);
+  if (!likeliest || (placed.kind !== "definition" && !placeholder)) return placed;
+  const spokenOf = namesOnlySpokenOf(old, lines, listing.quoted);
+  const result = spokenOf.size > 0 ? sourceOf(path, likeliest.lines, syntax) : undefined;
+  const shorter = result && withoutDropped(result, spokenOf);
   if (!shorter) return placed;
   const label = "also removed the definitions that the reply only speaks of";
   return { ...placed, results: [...placed.results, { lines: shorter, label, settledByTests: true }] };

@@ -32,8 +32,10 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
   const onlyAdds = edit.versions[0].search.every(isBlank);
   const target = onlyAdds ? targetOfNewText(workspace, edit) : resolveName(edit.name, creates, workspace);
   const outcome = (effect: Effect & Rewrite, path: string | undefined, evidence = target.evidence): Outcome => {
-    const changesFile = effect.results.some(({ lines }) => !sameLines(lines, currentOf(workspace, path ?? "")));
-    const quotesOnly = effect.search.length > 0 && sameLines(effect.search, effect.replace) && !changesFile;
+    const quotesOnly =
+      effect.search.length > 0 &&
+      sameLines(effect.search, effect.replace) &&
+      effect.results.every(({ lines }) => sameLines(lines, currentOf(workspace, path ?? "")));
     const noChange: Evidence[] = quotesOnly ? [{ cause: "no-change", note: "REPLACE is the same as SEARCH." }] : [];
     const kind = edit.kind === "hunk" ? "hunk" : "search-replace";
     return {

@@ -44,10 +44,10 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
     return found(asked.endsWith(`/${given}`) && !isKnown(workspace.context, asked) ? asked : given);
   }
 
-  const [imported, ...alsoImported] = unwrittenFiles(workspace, edit).filter((path) =>
-    isImportedFrom(workspace, edit, path),
-  );
-  if (given === undefined && imported !== undefined && alsoImported.length === 0) return found(imported);
+  if (given === undefined) {
+    const imported = unwrittenFiles(workspace, edit).filter((path) => isImportedFrom(workspace, edit, path));
+    if (imported.length === 1) return found(imported[0]);
+  }
 
   const isEmpty = (path: string): boolean => currentOf(workspace, path).every(isBlank);
   const fitting = [...new Set([...candidatesOf(workspace), ...existing])].filter((path) => fitsLanguage(edit, path));
@@ -61,10 +61,12 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   // A made-up name, such as `solution.py`, on the code of a file in the chat that the reply does not otherwise edit.
   const inChat = fitting.filter((path) => workspace.context.editable.includes(path));
   const isItsCode = (path: string): boolean => {
+    if (path !== home) return false;
     const names = [...outermostNames(newTextOf(edit))];
     const file = currentOf(workspace, path);
-    const shared = names.filter((name) => definedNames(file).has(name)).length;
-    return path === home && (2 * shared >= names.length || shared >= outermostNames(file).size);
+    const defined = definedNames(file);
+    const shared = names.filter((name) => defined.has(name)).length;
+    return 2 * shared >= names.length || shared >= outermostNames(file).size;
   };
   const [meant, ...others] = inChat.filter(home === undefined || isEmpty(home) ? isEmpty : isItsCode);
   if (meant === undefined || others.length > 0) return found(given);
