@@ -90,7 +90,10 @@ function judgeFile(
   function* choices(): Generator<readonly number[]> {
     yield active;
     yield [];
-    likeliest = active.filter((at) => standsIn(before ?? "", only([at]), after ?? ""));
+    // Aider never keeps a dropped anchor, although the new lines of such a block stand in the file.
+    likeliest = active.filter(
+      (at) => !blocks[at]?.causes.includes("anchor") && standsIn(before ?? "", only([at]), after ?? ""),
+    );
     yield likeliest;
     for (let mask = active.length <= MAX_EXHAUSTIVE ? 2 ** active.length - 2 : 0; mask > 0; mask--)
       yield active.filter((_, bit) => mask & (1 << bit));

@@ -53,12 +53,13 @@ export function changedText(from: Tree, to: Tree, blobs: Blobs): TextFiles {
 }
 
 /** The round as it is stored and reported. */
-export function scoredRound({ round, analysis, after, delivery, causes, blame, trees }: RecordedRound): ScoredRound {
+export function scoredRound(recorded: RecordedRound): ScoredRound {
+  const { round, analysis, after, delivery, causes, blame, tolerated = [], trees } = recorded;
   const reportedFailure = round.aider?.reportedFailure ?? false;
   const effect = delivery.effect !== "lost" ? delivery.effect : reportedFailure ? "rejected" : "dropped";
   const blocks = analysis.blocks.map(({ kind, path, match, matchLines, extracted, steps, ...block }, at) => {
-    const evidence = block.evidence.filter(({ cause }) => causes.includes(cause));
-    const own = block.causes.filter((cause) => causes.includes(cause));
+    const evidence = block.evidence.filter((each) => causes.includes(each.cause) && !tolerated.includes(each));
+    const own = block.causes.filter((cause) => evidence.some((each) => each.cause === cause));
     return {
       kind,
       path,

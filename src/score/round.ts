@@ -4,6 +4,7 @@ import { readReply } from "../edit/read.js";
 import type { Delivery, ReadBlock, ReplyAnalysis, ReplyContext, TextFiles } from "../edit/types.js";
 import type { Evidence } from "../schema/block.js";
 import type { Blame, DropReason, RoundCause } from "../schema/vocabulary.js";
+import { toleratedSlips } from "./tolerated.js";
 
 /** A reply, read against the files that it was written for, and what became of it. */
 export interface JudgedRound {
@@ -15,6 +16,8 @@ export interface JudgedRound {
   causes: RoundCause[];
   /** Set where the round lost an edit. */
   blame?: Blame;
+  /** Slips in lost blocks that did not lose them, and so are no causes. */
+  tolerated?: Evidence[];
 }
 
 const MISHANDLED: Pick<Evidence, "cause" | "blame"> = { cause: "mishandled", blame: "aider" };
@@ -48,17 +51,22 @@ export function judgeAnalysis(
 
   // A block with nothing to lose can still be malformed, and so have the whole reply rejected.
   const suspects = blocks.filter((block, at) => !delivery.landed[at] || changesNothing(block));
-  const own = suspects.flatMap(({ evidence }) => evidence).filter(({ cause }) => cause !== "line-endings");
-  // What merely may trip Aider, such as a draft, counts only where nothing else explains the loss.
+  const evidence = suspects.flatMap((block) => block.evidence).filter(({ cause }) => cause !== "line-endings");
+  const slips = blocks.filter((_, at) => !delivery.landed[at]).flatMap(toleratedSlips);
+  const own = evidence.filter((each) => !slips.includes(each) && each.cause !== "no-change");
+  // What merely may trip Aider, such as a draft or a slip that it puts up with, counts only where nothing else explains the loss.
   const needsMore = misapplied || (own.length === 0 && !dropReason);
-  const ofReply = analysis.evidence.filter(({ blame }) => needsMore || blame !== "aider");
-  const faults = [...own, ...ofReply];
-  const unexplained = faults.length === 0 && !dropReason ? [MISHANDLED] : [];
+  const sure = [...own, ...analysis.evidence.filter(({ blame }) => needsMore || blame !== "aider")];
+  const isExplained = sure.length > 0 || dropReason !== undefined;
+  const faults = isExplained ? sure : evidence.length > 0 ? evidence : [MISHANDLED];
+  const tolerated = isExplained ? slips : [];
+  const others = ofBlocks.filter((each) => !tolerated.includes(each));
   const isModels = dropReason === "cut-off" || faults.some(({ blame }) => blame !== "aider");
   return {
     ...round,
-    causes: [...distinctCauses([...faults, ...unexplained, ...ofBlocks]), ...(dropReason ? [dropReason] : [])],
+    causes: [...distinctCauses([...faults, ...others]), ...(dropReason ? [dropReason] : [])],
     blame: isModels ? "model" : "aider",
+    tolerated,
   };
 }
 

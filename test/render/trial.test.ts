@@ -40,7 +40,7 @@ test("where both were at fault, the model's slip comes first, and Aider's is not
   const { trials, blobs } = syntheticRun({ result: () => ({ verdict: "format", scoredRound }) });
   const { summary, rounds } = await trialDetail(trials[0], blobs, "night");
   expect(summary).toContain(
-    "by the model's fault: in a.py, SEARCH is spaced otherwise (reflowed); and by Aider's: in a.py, the file has a BOM",
+    "where the model was at fault: in a.py, SEARCH is spaced otherwise (reflowed); and so was Aider: in a.py, the file has a BOM",
   );
   expect(rounds[0].atFault).toEqual([1, 0]);
 });

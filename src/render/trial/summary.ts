@@ -68,7 +68,8 @@ function faultAndCauses(round: ScoredRound): string {
   // A round is the model's fault if any part of it is. What Aider got wrong besides must not read as the model's.
   const aiders = causes.filter(({ evidence }) => evidence?.blame === "aider");
   const models = causes.filter((cause) => !aiders.includes(cause));
-  return ` by the model's fault${clauses(models)}${aiders.length > 0 ? `; and by Aider's${clauses(aiders)}` : ""}`;
+  if (aiders.length === 0) return ` by the model's fault${clauses(models)}`;
+  return `, where the model was at fault${clauses(models)}; and so was Aider${clauses(aiders)}`;
 }
 
 function shownCauses(round: ScoredRound): ShownCause[] {
