@@ -63,6 +63,12 @@ export function sameLines(a: Lines, b: Lines): boolean {
   return a.length === b.length && a.every((line, at) => line === b[at]);
 }
 
+/** Whether two texts differ at most in blank lines, and in the whitespace around their lines. */
+export function sameButForWhitespace(a: string, b: string): boolean {
+  const trimmed = (text: string): Lines => linesOf(text).flatMap((line) => line.trim() || []);
+  return sameLines(trimmed(a), trimmed(b));
+}
+
 /** Without the blank lines at either end. */
 export function trimBlank(lines: Lines): string[] {
   const first = lines.findIndex((line) => !isBlank(line));

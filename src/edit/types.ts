@@ -36,6 +36,8 @@ export interface ReadBlock extends Block {
   placed: boolean;
   /** The lines that it stands for, context included, in the file as it was before the reply. */
   span?: Span;
+  /** The part of `span` that it changes. An insertion counts as the line that it comes before. */
+  changed?: Span;
   /** The file's text that is closest to SEARCH, and its first line, counted from 1. */
   nearest?: { line: number; text: string };
   /** A line of it that stands for code which was left out. Written as it is, it destroys that code. */

@@ -1,10 +1,11 @@
 import { count } from "../base/plain-text.js";
 import { driftBetween } from "../edit/delivery.js";
+import { sameButForWhitespace } from "../edit/lines.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { TextFiles } from "../edit/types.js";
 import type { Tally } from "../schema/outcome.js";
 import type { Rescue } from "../schema/scoring.js";
-import type { Drift, Verdict } from "../schema/vocabulary.js";
+import type { Verdict } from "../schema/vocabulary.js";
 import type { Ruling } from "./kinds/scorer.js";
 import { type AlternativeReading, alternativeReadings } from "./readings.js";
 import { isRefused, type JudgedRound } from "./round.js";
@@ -113,13 +114,7 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
       `An edit in round ${sequence.unreadable} stayed lost, and what it meant cannot be told.`,
     );
   }
-  // A file that Aider made under a mistaken name is no lost edit, once the edit has landed where it was meant.
-  const start = rounds[0]?.context.files ?? {};
-  const paths = Object.keys({ ...final, ...sequence.files }).filter(
-    (path) => Object.hasOwn(sequence.files, path) || Object.hasOwn(start, path),
-  );
-  const drift = driftOfFiles(sequence.files, final, start, paths);
-  const landed = drift !== undefined && !(sequence.lostBlankLines && drift.includes("blank-lines"));
+  const landed = await hasLanded(sequence, final, facts);
   const meant = await test(landed ? final : sequence.files);
   if (meant.ruling) return given(meant.ruling.verdict, meant.ruling.reason);
   if (landed) return given("logic", `The edits landed as meant, and the code passes ${result}.`);
@@ -127,6 +122,20 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
     "both",
     `An edit stayed lost, and with it the code passes ${meant.checks.passed} of ${checks.total} checks.`,
   );
+}
+
+/** Whether the final files are those meant. Whitespace matters only where an edit was about it, or the tests notice it. */
+async function hasLanded(sequence: Sequence, final: TextFiles, { rounds, test }: TrialFacts): Promise<boolean> {
+  const start = rounds[0]?.context.files ?? {};
+  // A file that Aider made under a mistaken name is no lost edit, once the edit has landed where it was meant.
+  const texts = Object.keys({ ...final, ...sequence.files })
+    .filter((path) => Object.hasOwn(sequence.files, path) || Object.hasOwn(start, path))
+    .map((path) => [textOf(sequence.files, start, path), textOf(final, start, path)] as const);
+  if (!texts.every(([meant, written]) => sameButForWhitespace(meant, written))) return false;
+  const drifts = texts.map(([meant, written]) => driftBetween(meant, written));
+  if (sequence.lostWhitespace) return drifts.every((drift) => drift?.includes("blank-lines") === false);
+  if (!drifts.includes(undefined)) return true;
+  return (await test(sequence.files)).checks.passed === (await test(final)).checks.passed;
 }
 
 /** Extracted code that passes and did not land. */
@@ -141,7 +150,7 @@ async function findRescue(
   const disks = sequence.steps.map(({ disk }) => disk);
   const rescues = async (candidate: Candidate): Promise<Candidate | undefined> => {
     const since = candidate.by === "reply" ? disks.slice((candidate.round ?? 1) - 1) : disks;
-    const landed = since.filter((disk) => driftOfFiles(candidate.files, disk, start) !== undefined);
+    const landed = since.filter((disk) => differOnlyInDrift(candidate.files, disk, start));
     // Code that was once on disk, and passed there, was broken by a later reply and not lost.
     for (const disk of landed) if ((await test(disk)).passes) return undefined;
     const { passes, unwrapped } = await test(candidate.files);
@@ -173,16 +182,12 @@ async function findRescue(
   return undefined;
 }
 
-/** The harmless ways in which two sets of files differ; `undefined` if they differ in any other. */
-function driftOfFiles(
-  a: TextFiles,
-  b: TextFiles,
-  start: TextFiles,
-  paths = Object.keys({ ...a, ...b }),
-): Drift[] | undefined {
-  const textOf = (files: TextFiles, path: string): string => textIn(files, path) ?? textIn(start, path) ?? "";
-  const drifts = paths.map((path) => driftBetween(textOf(a, path), textOf(b, path)));
-  return drifts.every((drift) => drift !== undefined) ? drifts.flat() : undefined;
+function differOnlyInDrift(a: TextFiles, b: TextFiles, start: TextFiles): boolean {
+  return Object.keys({ ...a, ...b }).every((path) => driftBetween(textOf(a, start, path), textOf(b, start, path)));
+}
+
+function textOf(files: TextFiles, start: TextFiles, path: string): string {
+  return textIn(files, path) ?? textIn(start, path) ?? "";
 }
 
 function describe({ by, round }: Candidate): string {

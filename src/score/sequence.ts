@@ -1,5 +1,5 @@
 import { changesNothing } from "../edit/delivery.js";
-import { linesOf, sameLines } from "../edit/lines.js";
+import { linesOf, sameButForWhitespace } from "../edit/lines.js";
 import { mergeText } from "../edit/merge.js";
 import { markerOn } from "../edit/parse/markers.js";
 import { textIn } from "../edit/readings/workspace.js";
@@ -21,8 +21,8 @@ export interface Sequence {
   steps: { meant: TextFiles[]; disk: TextFiles }[];
   /** The first round, counted from 1, with an edit that stayed lost and whose meaning cannot be told. */
   unreadable?: number;
-  /** An edit that changes only blank lines stayed lost. Comparing the files would take that for drift. */
-  lostBlankLines: boolean;
+  /** An edit that changes only whitespace stayed lost. Comparing the files would take that for harmless. */
+  lostWhitespace: boolean;
 }
 
 /** The files that a model took itself to be editing, and what its reply makes of them. */
@@ -52,7 +52,7 @@ export async function sumReplies(
  */
 export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequence> {
   const start = rounds[0]?.context.files ?? {};
-  const sequence: Sequence = { files: {}, withSuperseded: {}, steps: [], lostBlankLines: false };
+  const sequence: Sequence = { files: {}, withSuperseded: {}, steps: [], lostWhitespace: false };
   for (const [index, round] of rounds.entries()) {
     const { context, analysis, delivery, after } = round;
     const disks = [{}, ...sequence.steps.map(({ disk }) => disk)];
@@ -75,7 +75,7 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     const assumed =
       after && isInDoubt ? await readAgainstAssumedFiles(round, start, before, candidates, unreadable) : undefined;
     if ((unreadable && !assumed) || (standing.length > 0 && quotesMarkers(round))) sequence.unreadable ??= index + 1;
-    sequence.lostBlankLines ||= lost.some(changesOnlyBlankLines);
+    sequence.lostWhitespace ||= lost.some(changesOnlyWhitespace);
 
     const add = (sum: TextFiles, blocks: number[]): TextFiles =>
       assumed
@@ -84,7 +84,7 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     sequence.withSuperseded = add(sequence.withSuperseded, all);
     sequence.files = add(sequence.files, standing);
     const alone = analysis.readings[0] && all.length > 0 ? [{ ...before, ...analysis.readings[0] }] : [];
-    const meant = assumed ? [...alone, { ...assumed.before, ...assumed.after }] : alone;
+    const meant = assumed ? [{ ...assumed.before, ...assumed.after }] : alone;
     sequence.steps.push({ meant, disk: after ? { ...before, ...after } : sequence.files });
   }
   return sequence;
@@ -137,7 +137,7 @@ function resendsLandedBlock({ analysis }: JudgedRound, earlier: JudgedRound): bo
   const landed = earlier.analysis.blocks.filter((_, at) => earlier.delivery.landed[at]);
   const isRepeat = (block: ReadBlock, old: ReadBlock): boolean =>
     block.match === "exact" && block.search === old.search && makesSameChange(block, old);
-  return analysis.blocks.some((block) => !changesNothing(block) && landed.some((old) => isRepeat(block, old)));
+  return analysis.blocks.some((block) => landed.some((old) => isRepeat(block, old)));
 }
 
 /** Whether nothing suggests that the block was written for another version of its file. */
@@ -160,9 +160,8 @@ function meantBy({ analysis, delivery }: JudgedRound, blocks: readonly number[])
   return analysis.extractOnly(blocks.filter((at) => analysis.blocks[at]?.extracted || delivery.landed[at]));
 }
 
-function changesOnlyBlankLines(block: ReadBlock): boolean {
-  const codeOf = (text: string): string[] => linesOf(text).flatMap((line) => line.trim() || []);
-  return block.match !== null && !changesNothing(block) && sameLines(codeOf(block.search), codeOf(block.replace));
+function changesOnlyWhitespace(block: ReadBlock): boolean {
+  return block.match !== null && !changesNothing(block) && sameButForWhitespace(block.search, block.replace);
 }
 
 /** Where Aider has written markers into a file, a reply that quotes them has no one reading, and Aider's may be right. */

@@ -1,5 +1,5 @@
 import { changesNothing } from "../edit/delivery.js";
-import { differences, followSpan, similarity } from "../edit/difference.js";
+import { followSpan, similarity } from "../edit/difference.js";
 import { linesOf, substanceOf } from "../edit/lines.js";
 import { textIn } from "../edit/readings/workspace.js";
 import { THRESHOLDS } from "../edit/thresholds.js";
@@ -30,7 +30,7 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const follow = (lines: Span): Span => followSpan(lines, linesAt(lost), linesAt(later));
   const was = follow(span);
   const samePlace = overlap(was, now) * 2 > Math.max(was.end - was.start, now.end - now.start);
-  return samePlace || overlap(follow(changedLines(lost.block, span)), changedLines(later.block, now)) > 0;
+  return samePlace || overlap(follow(lost.block.changed ?? span), later.block.changed ?? now) > 0;
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
@@ -59,15 +59,6 @@ function changeOf({ search, replace }: ReadBlock): Record<"added" | "removed", s
   const before = keysOf(search);
   const after = keysOf(replace);
   return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
-}
-
-/** The span without the context at its ends. An insertion counts as the line that it comes before. */
-function changedLines({ search, replace }: ReadBlock, span: Span): Span {
-  const trimmed = (text: string): string[] => linesOf(text.trimEnd()).map((line) => line.trim());
-  const old = trimmed(search);
-  const changes = differences(old, trimmed(replace));
-  const start = span.start + (changes[0]?.start ?? 0);
-  return { start, end: Math.max(span.end - (old.length - (changes.at(-1)?.end ?? 0)), start + 1) };
 }
 
 function overlap(a: Span, b: Span): number {

@@ -51,7 +51,8 @@ const DECODERS: Decoder[] = [
 
 /**
  * A block without the line numbers, diff marks and escapes that a model put on it. The file is the judge: a decoder
- * is used if more of SEARCH is then in the file, or if no less is and the file has no sign of what it undoes.
+ * is used if more of SEARCH is then in the file, or if no less is, and the file has neither SEARCH nor a sign of
+ * what the decoder undoes.
  */
 export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evidence: Evidence[] } {
   let rewrite = written;
@@ -71,7 +72,12 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
     const [best] = options.sort((a, b) => fitOf(b.search) - fitOf(a.search));
     if (!best) continue;
     const gain = fitOf(best.search) - fitOf(search);
-    if (gain < 0 || (gain === 0 && file.some((line) => best.decoder.sign.test(line)))) continue;
+    const isFilesOwn =
+      file.some((line) => best.decoder.sign.test(line)) ||
+      keyed(file)
+        .keys.join("")
+        .includes(keyOf(search.join("")));
+    if (gain < 0 || (gain === 0 && isFilesOwn)) continue;
     const row = Math.max(
       0,
       search.findIndex((line, at) => line !== best.search[at]),

@@ -8,15 +8,16 @@ const FRAME = /^(?:diff --git |index [0-9a-f]+\.\.|(?:new|deleted) file mode |\\
 /** A unified diff or an `apply_patch` envelope, with no fence around it. */
 export function parseDiff(scan: Scan, at: number): Parsed | undefined {
   const { lines } = scan;
-  const wrapsOtherEdits = lines[at] === "*** Begin Patch" && /^(?:[\w./-]+|```.*)$/.test(lines[at + 1] ?? "");
-  if (!startsDiff(lines, at) || wrapsOtherEdits) return undefined;
+  if (!startsDiff(lines, at)) return undefined;
   const belongs = (line = ""): boolean => /^[-+ @\\]/.test(line) || FRAME.test(line) || PATCH_ACTION.test(line);
   // After a blank line, "- Text" is more likely an item of a list than a removed line.
   const goesOn = (index: number): boolean =>
     belongs(lines[index]) ||
     (lines[index] === "" && belongs(lines[index + 1]) && !/^- [A-Z*`]/.test(lines[index + 1] ?? ""));
   let next = lines[at]?.startsWith("***") ? lines.indexOf("*** End Patch", at) + 1 : 0;
-  if (next === 0) for (next = at + 1; goesOn(next); ) next++;
+  // An envelope may hold edits in other formats too, and then the diff ends with its last marked line.
+  const holdsOtherEdits = lines.slice(at, next).some((line) => /^(?:```|<{5})/.test(line));
+  if (next === 0 || holdsOtherEdits) for (next = at + 1; goesOn(next); ) next++;
   const edits = readHunks(lines.slice(at, next), scan.label());
   for (const { syntax, faults } of edits) {
     if (syntax === "udiff") faults.push({ cause: "markers", note: "The diff has no fence." });

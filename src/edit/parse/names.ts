@@ -47,8 +47,8 @@ export function nameInInfo(info: string, isKnown: IsKnown): FileName | undefined
 export function pathsIn(prose: string): string[] {
   const words = prose.split(/[^\w@~+$.\\/-]+/).filter((word) => word.length <= MAX_LENGTH);
   const paths = words.map((word) => word.replace(/\.+$/, "").replace(/^\.\//, "")).filter(isPathLike);
-  // Node.js and Vue.js are no files.
-  return [...new Set(paths.filter((path) => !/^(?:Node|Vue|Next|React|Express)\.js$/i.test(path)))];
+  // Node.js is no file, and neither is an ending such as `.ts`.
+  return [...new Set(paths.filter((path) => !/^(?:(?:Node|Vue|Next|React|Express)\.js|\.\w{1,2})$/i.test(path)))];
 }
 
 export function isPathLike(text: string): boolean {

@@ -11,9 +11,9 @@ import { nameOnLine } from "../parse/names.js";
 import { isComment, isRealCode } from "../placeholder.js";
 import { earlierTexts } from "./earlier.js";
 import { fitsLanguage, isShell, isTranscript } from "./language.js";
-import { candidatesOf, protectionOf, resolveName } from "./names.js";
+import { baseOf, candidatesOf, protectionOf, resolveName } from "./names.js";
 import { type Listing, type PlacedListing, placeListing } from "./place-listing.js";
-import { imports, isWanted, targetOfNewText } from "./target.js";
+import { imports, isWanted, NAMES_TEST, targetOfNewText } from "./target.js";
 import { currentOf, newTextOf, type Outcome, originalOf, type Workspace } from "./workspace.js";
 
 /** What plain code means; `undefined` if it is no edit. Only the code decides that, never the words around it. */
@@ -176,7 +176,10 @@ function isUnreadCode(workspace: Workspace, edit: Edit): boolean {
 /** In a file of a known language, the text of a new file has some code in it. */
 function looksLikeText(edit: Edit, path: string): boolean {
   const lines = newTextOf(edit);
-  return !languageOf(path) || (lines.some((line) => /[=;{(]/.test(line)) && !isExample(lines, [], path));
+  const isForTests = NAMES_TEST.test(baseOf(path));
+  return (
+    !languageOf(path) || (lines.some((line) => /[=;{(]/.test(line)) && (isForTests || !isExample(lines, [], path)))
+  );
 }
 
 function place(workspace: Workspace, edit: Edit, listing: Listing): PlacedListing {

@@ -145,10 +145,7 @@ function findAndApply(workspace: Workspace, path: string, edit: Edit, rewrite: R
   if (meansHere) return { ...addText(workspace, path, edit, replace), ...notFound(rewrite, file), rank: NOT_FOUND };
 
   const { places, rank } = findPlaces(rewrite, file);
-  const earlier =
-    rank > RANKS.exact
-      ? applyToEarlierText(workspace, path, edit, rewrite, Math.min(rank - 1, RANKS.elided))
-      : undefined;
+  const earlier = applyToEarlierText(workspace, path, edit, rewrite, rank - 1);
   if (earlier) return { ...earlier, rank: RANKS.exact };
   const made = findAlreadyMade(workspace, path, rewrite, places, rank);
   if (made) return { ...made, rank: Math.min(rank, RANKS.near) };

@@ -66,8 +66,9 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
   const { path } = outcome;
   if (path === null || (!result && !outcome.span)) return { ...outcome, evidence };
   const current = currentOf(workspace, path);
-  const changes = result && !outcome.span ? differences(current, result.lines) : [];
-  const now = outcome.span ?? { start: changes[0]?.start ?? 0, end: changes.at(-1)?.end ?? 0 };
+  const changes = result ? differences(current, result.lines) : [];
+  const changed = { start: changes[0]?.start ?? 0, end: changes.at(-1)?.end ?? 0 };
+  const now = outcome.span ?? changed;
   // Lines are reported as they were before the reply.
   const span = followSpan(now, current, originalOf(workspace, path));
   const shift = span.start - now.start;
@@ -75,6 +76,7 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
     ...outcome,
     results: [...outcome.results, ...asNewFiles(workspace, edit, outcome)],
     span,
+    changed: changes[0] && { start: changed.start + shift, end: Math.max(changed.end, changed.start + 1) + shift },
     nearest: outcome.nearest && { ...outcome.nearest, line: outcome.nearest.line + shift },
     evidence: evidence.map((each) =>
       each.line && !/stale|overlap/.test(each.cause) ? { ...each, line: each.line + shift } : each,

@@ -11,7 +11,7 @@ import { currentOf, newTextOf, textIn, type Workspace } from "./workspace.js";
 /** In a repository of more files than this, a file is read closely only if it has one of the listing's names. */
 const MAX_READ = 50;
 /** A task often names the tests that will judge it, and does not ask for them. */
-const NAMES_TEST = /(?:^|[._-])(?:tests?|spec|check)[._-]/;
+export const NAMES_TEST = /(?:^|[._-])(?:tests?|spec|check)[._-]/;
 const IMPORTED_MODULE = /(?:\bfrom |\brequire\(|^#include )["']([^"']+)|^\s*(?:import|from|use|mod) (\S+)/;
 
 /**
@@ -62,6 +62,7 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   const inChat = fitting.filter((path) => workspace.context.editable.includes(path));
   const isItsCode = (path: string): boolean => {
     if (path !== home) return false;
+    if (editDistance(given, path) <= THRESHOLDS.misspeltName) return true;
     const names = [...outermostNames(newTextOf(edit))];
     const file = currentOf(workspace, path);
     const defined = definedNames(file);
