@@ -13,7 +13,9 @@ export interface Answer {
 /** A chat template's tokens, as in `<|im_end|>`. Harmony's `<|channel|>` is followed by the channel's name. */
 const TOKEN = String.raw`<\|channel\|?>\w*|<[|｜][^\s<>]{1,40}>|<\w+\|>|◁/?\w+▷|</?(?:\w+_of_turn|eos|bos)>|</s>$|\[/?INST\]`;
 const TAG = String.raw`</?[A-Za-z][\w:-]*>|\[/?[A-Z_]+\]`;
-const DELIMITERS = new RegExp(`${TOKEN}|${TAG}|assistantfinal`, "g");
+/** Two templates mark their channels with plain words: Harmony with its tokens stripped, and Granite. */
+const WORDS = "assistantfinal|^Here is my (?:thought process|response):";
+const DELIMITERS = new RegExp(`${TOKEN}|${TAG}|${WORDS}`, "g");
 const JOINED_BEFORE = new RegExp(String.raw`(${TOKEN}|${TAG}) ?(?=\`{3,}[\w+#-]*\s*$|<{5,} ?SEARCH\s*$)`, "gm");
 const JOINED_AFTER = new RegExp(String.raw`^([ \t]*(?:\`{3,}|>{5,} ?REPLACE)) ?(?=${TOKEN}|${TAG})`, "gm");
 

@@ -14,9 +14,8 @@ const MARGIN = 0.9;
 const CHARACTERS_PER_TOKEN = 4;
 
 /** Whether the server counted fewer tokens than a tokenizer can find in the prompt, and so read only a part of it. */
-export function promptWasCut(chat: Chat, reply: Reply): boolean {
-  const counted = reply.tokens.input ?? 0;
-  if (counted < LEAST_CREDIBLE_COUNT) return false;
+export function promptWasCut(chat: Chat, counted: number | null): boolean {
+  if (counted === null || counted < LEAST_CREDIBLE_COUNT) return false;
   // Ollama cuts a long message to the context exactly, which shows a cut too small for the floor.
   return counted === chat.context || counted < leastTokens(chat.messages.map(textRead).join("\n"));
 }

@@ -30,7 +30,7 @@ export const exchangeSchema = z.object({
   ms: z.number(),
   /** Failed attempts before it. */
   retries: z.number(),
-  /** The prompt did not fit the context that the server was known to have. */
+  /** Whether the server cut the prompt, where a live one was checked for that. */
   promptCut: z.boolean().optional(),
 });
 export type Exchange = z.infer<typeof exchangeSchema>;

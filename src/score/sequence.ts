@@ -7,7 +7,7 @@ import type { ReadBlock, TextFiles } from "../edit/types.js";
 import type { Cause } from "../schema/vocabulary.js";
 import { alternativeReadings } from "./readings.js";
 import { analyze, isRefused, type JudgedRound } from "./round.js";
-import { makesSameChange, type SentBlock, supersedes } from "./superseded.js";
+import { addsSameNames, makesSameChange, type SentBlock, supersedes } from "./superseded.js";
 
 // Every set of files here holds only those that differ from the files of the first round.
 
@@ -136,7 +136,8 @@ async function readAgainstAssumedFiles(
 function resendsLandedBlock({ analysis }: JudgedRound, earlier: JudgedRound): boolean {
   const landed = earlier.analysis.blocks.filter((_, at) => earlier.delivery.landed[at]);
   const isRepeat = (block: ReadBlock, old: ReadBlock): boolean =>
-    block.match === "exact" && block.search === old.search && makesSameChange(block, old);
+    block.match === "exact" &&
+    (addsSameNames(block, old) || (block.search === old.search && makesSameChange(block, old)));
   return analysis.blocks.some((block) => landed.some((old) => isRepeat(block, old)));
 }
 

@@ -21,8 +21,7 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const path = lost.block.path ?? (editable.length === 1 ? editable[0] : undefined);
   if (path === undefined || path !== later.block.path) return false;
   if (later.block.kind === "whole-file") return true;
-  const lostNames = namesAddedBy(lost.block);
-  if (lostNames.length > 0 && lostNames.every((name) => namesAddedBy(later.block).includes(name))) return true;
+  if (addsSameNames(later.block, { ...lost.block, path })) return true;
   const { span } = lost.block;
   const now = later.block.span;
   if (!span || !now || lost.block.kind === "whole-file") return false;
@@ -47,6 +46,11 @@ export function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
 }
 
 /** A file has room for only one top-level definition of a name, wherever each block puts it. */
+export function addsSameNames(later: ReadBlock, earlier: ReadBlock): boolean {
+  const names = namesAddedBy(earlier);
+  return later.path === earlier.path && names.length > 0 && names.every((name) => namesAddedBy(later).includes(name));
+}
+
 function namesAddedBy({ search, replace }: ReadBlock): string[] {
   const topLevel = (text: string): Set<string> => definedNames(linesOf(text).filter((line) => /^\S/.test(line)));
   const old = topLevel(search);

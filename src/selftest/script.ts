@@ -49,16 +49,19 @@ export function replyTo(request: RequestContext, script: Script, blobs: Blobs): 
   if (retry < 0) return sent(proseDraft(`Please add ${asksFor} to the chat, so that I can see it.`), undefined);
   const meant = withChanges(scenario.files, first.changes, blobs);
   if (retry === 0) return sent(first, meant);
+  const start = chatOf(script, scenario.files, request.editable, blobs);
   const followed = FOLLOW_UPS[script.followUp]({
     script,
     retry,
     goal: first.changes.length > 0 && script.heldBack.length === 0 ? meant : { ...scenario.files, ...script.solution },
     meant,
     chat: chatOf(script, request.files, request.editable, blobs),
-    start: chatOf(script, scenario.files, request.editable, blobs),
+    start,
     random: seeded(script.seed, script.number, "retry", retry),
   });
-  return sent(followed?.draft ?? proseDraft("I cannot see what else to do."), followed?.meant);
+  if (!followed) return sent(proseDraft("I cannot see what else to do."), undefined);
+  // A solution also has the files of the scenario's other prompts, which this reply does not write.
+  return sent(followed.draft, withChanges(scenario.files, start.changesTo(followed.meant), blobs));
 }
 
 export function chatOf(

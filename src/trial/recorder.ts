@@ -102,7 +102,7 @@ export class Recorder implements RoundRecorder {
     round.reply = blobs.put(this.text);
     round.reasoning = this.#reasoning ? blobs.put(this.#reasoning) : undefined;
     round.finish = reply.finish;
-    round.promptCut ||= response.promptCut ?? promptWasCut(readRequest(request), reply);
+    round.promptCut ||= response.promptCut ?? promptWasCut(readRequest(request), reply.tokens.input);
     round.servedModel = reply.servedModel ?? round.servedModel;
     round.tokens = {
       input: sumIfKnown(round.tokens.input, reply.tokens.input),

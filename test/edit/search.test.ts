@@ -429,3 +429,53 @@ test("new lines after part of a line keep their own indentation", async () => {
     "a.py": file + added,
   });
 });
+
+describe("text that only looks encoded is left as it is", () => {
+  test("a part of a line that starts with a minus is no diff", async () => {
+    const file = lines("rows[rows.length - 1] = last;");
+    const { extracted } = await read({ "a.js": file }, block("a.js", "- 1] = last;\n", "- 1] = first;\n"));
+    expect(extracted).toEqual({ "a.js": swap(file, "last", "first") });
+  });
+
+  test("an escape that the file has stays, beside one that the model made", async () => {
+    const file = lines('const SPACE = "\\u00a0";', 'const SIGN = "€";');
+    const reply = block("a.js", swap(file, "€", "\\u20ac"), swap(file, "€", "$"));
+    expect((await read({ "a.js": file }, reply)).extracted).toEqual({ "a.js": swap(file, "€", "$") });
+  });
+
+  test("an underline that starts REPLACE is no divider, where a numbered SEARCH has it too", async () => {
+    const file = lines("Grammar", "=======", "", "Sums only.");
+    const reply = block("a.md", lines("2: =======", "3: ", "4: Sums only."), lines("=======", "", "Products too."));
+    expect((await read({ "a.md": file }, reply)).extracted).toEqual({
+      "a.md": swap(file, "Sums only", "Products too"),
+    });
+  });
+});
+
+test("a block that loosely quotes what an earlier block changed does not take that change back", async () => {
+  const stub = lines(
+    "/**",
+    " * @param {string} name",
+    " * @returns {string}",
+    " */",
+    "function greet(name) {",
+    "  todo();",
+    "}",
+  );
+  const quoted = swap(stub, " * @param {string} name\n", "");
+  const reply =
+    block("a.js", quoted, swap(quoted, "todo();", "return HI + name;")) +
+    block("a.js", quoted, `const HI = "Hi ";\n\n${quoted}`);
+  expect((await read({ "a.js": stub }, reply)).extracted).toEqual({
+    "a.js": `const HI = "Hi ";\n\n${swap(stub, "todo();", "return HI + name;")}`,
+  });
+});
+
+test("a patch envelope may hold a hunk and a block", async () => {
+  const hunk = lines("*** Update File: b.txt", "@@", "-old", "+new");
+  const reply = `*** Begin Patch\n${hunk}${block("a.js", LABEL, GUARDED)}*** End Patch\n`;
+  expect((await read({ "a.js": CART, "b.txt": "old\n" }, reply, { format: "patch" })).extracted).toEqual({
+    "a.js": swap(CART, LABEL, GUARDED),
+    "b.txt": "new\n",
+  });
+});

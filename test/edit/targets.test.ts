@@ -200,3 +200,30 @@ describe("a new file stays where the reply puts it", () => {
     expect(readings).toEqual([{ "words.py": WORDS }]);
   });
 });
+
+describe("a misspelt name on a whole file", () => {
+  const guide = lines("Syntax", "======", "", "Pages are written in Markdown.", "", "Use a function (see below).");
+  const numbered = (text: string) =>
+    lines(
+      ...text
+        .trimEnd()
+        .split("\n")
+        .map((line, at) => `${at + 1}: ${line}`),
+    );
+
+  test.each([
+    ["a document", "docs/syntax.md", guide, `${guide}\nclass names are kept.\n`, (text: string) => text],
+    ["code with line numbers", "src/stats.py", STATS, FIXED_STATS, numbered],
+  ])("is mended for %s", async (_, path, before, after, written) => {
+    const reply = fenced(path.replace(/.\./, "."), written(after));
+    expect((await read({ [path]: before }, reply, { format: "whole" })).extracted).toEqual({ [path]: after });
+  });
+});
+
+test("tests are no example where the chat has an empty file for them, and an ending alone is no file", async () => {
+  const tests = lines('import { add } from "./add.ts";', "", 'test("adds", () => expect(add(1, 2)).toBe(3));');
+  const code = lines("export const add = (a: number, b: number) => a + b;");
+  const reply = fenced("Now write `add.ts` so:", code, "ts") + fenced("Now write `add.test.ts` so:", tests, "ts");
+  const options = { format: "raw" as const, editable: ["add.ts", "add.test.ts"], task: "Imports end in `.ts`." };
+  expect((await read({}, reply, options)).readings).toEqual([{ "add.ts": code, "add.test.ts": tests }]);
+});

@@ -211,9 +211,27 @@ describe("a local server's context", () => {
     const server = await serve(() => ({ text: "Hi", tokens: { input: null, output: null } }), { pages });
     const ask = clientOf("openai/m", server.env);
     const long = await ask({ call: { messages: [{ role: "user", content: "word ".repeat(600) }] } });
-    expect([long.promptCut, (await ask()).promptCut]).toEqual([true, undefined]);
+    expect([long.promptCut, (await ask()).promptCut]).toEqual([true, false]);
   });
 });
+
+test.each(["openai/m", "ollama_chat/m"])(
+  "%s is not taken to cut a prompt for leaving its cache out of the count",
+  async (id) => {
+    const messages = [{ role: "user", content: "word ".repeat(2000) }];
+    const isCut = async (countOf: (isCached: boolean) => number) => {
+      const server = await serve(
+        ({ messages: [first] }) => ({
+          text: "Hi",
+          tokens: { input: countOf(first.content.startsWith("word")), output: 1 },
+        }),
+        { pages: {} },
+      );
+      return (await clientOf(id, server.env)({ call: { messages } })).promptCut;
+    };
+    expect([await isCut((isCached) => (isCached ? 300 : 2020)), await isCut(() => 300)]).toEqual([false, true]);
+  },
+);
 
 describe("a gateway that hides its context", () => {
   const line = "The total is the sum of the lines, less any discount.\n";
@@ -249,7 +267,7 @@ describe("a gateway that hides its context", () => {
   });
 
   test("is asked once, and believed, where its tokenizer only finds fewer tokens", async () => {
-    const { server, isCut } = await gateway(11, sum);
+    const { server, isCut } = await gateway(12, sum);
     expect([await isCut(310), await isCut(300), server.requests.length]).toEqual([false, false, 3]);
   });
 });

@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
 import { overflowed, promptWasCut } from "../../src/model/prompt-cut.js";
 import type { Chat } from "../../src/model/types.js";
-import { replyOf } from "./samples.js";
 
 const PROSE = "The total is the sum of the lines, less any discount.\n".repeat(400);
 
 function cut(content: string, input: number | null, changes: Partial<Chat> = {}) {
   const chat: Chat = { model: "m", stream: true, messages: [{ role: "user", content }], ...changes };
-  return promptWasCut(chat, replyOf({ tokens: { input, output: 1 } }));
+  return promptWasCut(chat, input);
 }
 
 test("a prompt of 5,200 tokens that was counted as 2,048 or 4,096 was cut", () => {

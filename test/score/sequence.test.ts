@@ -47,6 +47,29 @@ test("an insertion that has landed, and is sent again with a change, takes the p
   expect(readings).toEqual([{ "a.py": swap(STATS, header, second) }]);
 });
 
+test("a definition that has landed, and is sent again with other context, is in the sum once", async () => {
+  const header = "def total(xs):\n";
+  const longer = `${header}    result = 0\n`;
+  const once = swap(STATS, header, `START = 0\n\n${header}`);
+  const { readings } = await sumOf(
+    [block("a.py", header, `START = 0\n\n${header}`), { "a.py": once }],
+    [block("a.py", longer, `START = 1\n\n${longer}`), { "a.py": swap(once, header, `START = 1\n\n${header}`) }],
+  );
+  expect(readings).toEqual([{ "a.py": swap(once, "START = 0", "START = 1") }]);
+});
+
+test("a lost block with line numbers stays in the sum, where a retry changes only its context", async () => {
+  const file = STATS.split("\n").slice(0, 3);
+  const numbered = file.map((line, at) => `${at + 1}: ${line}\n`).join("");
+  const lost = block("a.py", numbered, swap(`${file.join("\n")}\n`, "(xs):", "(xs=()):"));
+  const rest = `${STATS.split("\n").slice(2, 9).join("\n")}\n`;
+  const landed = swap(STATS, "for x in xs", "for x in list(xs)");
+  const retry = block("a.py", rest, swap(rest, "for x in xs", "for x in list(xs)"));
+  expect((await sumOf([lost, {}], [retry, { "a.py": landed }])).readings).toEqual([
+    { "a.py": swap(landed, "(xs):", "(xs=()):") },
+  ]);
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

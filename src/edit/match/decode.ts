@@ -15,7 +15,7 @@ interface Decoder {
   /** What it leaves in a line. */
   sign: RegExp;
   /** Undoes it in one half of the block. `search` is the other, or the same. */
-  decode(lines: Lines, search: Lines): Lines;
+  decode(lines: Lines, search: Lines, file: Lines): Lines;
 }
 
 const NUMBER = /^ *(?:L|line )?\d+(?: *[|│:→] ?|[.)] |\t| |$)/i;
@@ -62,7 +62,7 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
     const options = DECODERS.filter(
       (decoder) => decoder.note === note && [...search, ...replace].some((line) => decoder.sign.test(line)),
     )
-      .map((decoder) => ({ decoder, search: decoder.decode(search, search) }))
+      .map((decoder) => ({ decoder, search: decoder.decode(search, search, file) }))
       .filter((option) => !sameLines(option.search, search));
     if (options.length === 0) continue;
     const keys = new Set(keyed(file).keys);
@@ -86,7 +86,7 @@ export function decode(written: Rewrite, file: Lines): { rewrite: Rewrite; evide
     const line = file.findIndex((each) => keyOf(each) === keyOf(real));
     const { cause } = best.decoder;
     evidence.push(line < 0 ? { cause, note } : contrast(cause, note, line, file[line] ?? "", search[row] ?? ""));
-    rewrite = { search: best.search, replace: best.decoder.decode(replace, search) };
+    rewrite = { search: best.search, replace: best.decoder.decode(replace, search, file) };
   }
   return { rewrite, evidence };
 }
@@ -144,15 +144,18 @@ function prefixed(what: string, sign: RegExp, prefix: RegExp): Decoder {
   return { cause: "line-prefixes", note: `The lines start with ${what}.`, sign, decode };
 }
 
-/** A half that has `bare` what the escaping would have hidden was not escaped, and stays as it is. */
+/** A half that has `bare` what the escaping would have hidden was not escaped, and neither was a line that the file has. */
 function escaped(
   how: string,
   sign: RegExp,
   undo: (line: string) => string,
   bare?: (search: string) => RegExp | undefined,
 ): Decoder {
-  const decode = (lines: Lines, search: Lines): Lines =>
-    bare?.(search.join("\n"))?.test(lines.join("\n")) ? lines : lines.flatMap((line) => undo(line).split("\n"));
+  const decode = (lines: Lines, search: Lines, file: Lines): Lines => {
+    if (bare?.(search.join("\n"))?.test(lines.join("\n"))) return lines;
+    const known = new Set(keyed(file).keys);
+    return lines.flatMap((line) => (known.has(keyOf(line)) ? line : undo(line).split("\n")));
+  };
   return { cause: "escaping", note: `The text is escaped ${how}.`, sign, decode };
 }
 

@@ -1,5 +1,5 @@
 import { languageOf } from "../../syntax/languages.js";
-import { definedName, definedNames, outermostNames } from "../../syntax/names.js";
+import { definedName, definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
 import type { Syntax } from "../../syntax/parser.js";
 import { placeDefinitions } from "../apply/definitions.js";
 import { isQuotation } from "../apply/fragment.js";
@@ -13,6 +13,7 @@ import {
   type Lines,
   openBrackets,
   sameLines,
+  shareOf,
   splice,
   substanceOf,
   trimBlank,
@@ -24,7 +25,7 @@ import { isPlaceholder, isRealCode } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { ALREADY_APPLIED, ALREADY_MADE } from "./earlier.js";
 import { placeListing } from "./place-listing.js";
-import { currentOf, type Effect, originalOf, type Result, type Workspace } from "./workspace.js";
+import { currentOf, type Effect, newTextOf, originalOf, type Result, type Workspace } from "./workspace.js";
 
 // A block whose SEARCH is empty, or of no use, can be placed only by what REPLACE defines.
 
@@ -58,14 +59,32 @@ export function addText(workspace: Workspace, path: string, edit: Edit, written:
   // A method that is appended to a class may share its name with one of another class.
   const defined = definedNames(file);
   const redefines = [...outermostNames(lines)].some((name) => defined.has(name));
-  if (!redefines && !restates)
-    return { ...insertAt(file.length, "appended REPLACE"), ...methodsInTheirClass(workspace, path, lines) };
+  if (!redefines && !restates) {
+    const appended = insertAt(file.length, "appended REPLACE");
+    const use = firstUseOnLoading(workspace, path, edit);
+    const above = use < 0 ? [] : insertAt(use, "put REPLACE above its first use").results;
+    const results = [...appended.results, ...above];
+    return { ...appended, results, settledByTests: true, ...methodsInTheirClass(workspace, path, lines) };
+  }
   const placed = placeListing(file, { path, lines, declared: restates, wholeAsked: restates }, workspace.syntax);
   // New versions that follow other appended text may depend on it, and then belong at the end.
   const followsAppended =
     !restates && workspace.changed.has(path) && file.at(-1) !== originalOf(workspace, path).at(-1);
   const appended = followsAppended ? insertAt(file.length, "appended REPLACE").results : [];
   return { ...placed, match: "empty", evidence, results: [...appended, ...placed.results] };
+}
+
+/** Python runs a file from the top. This is the first statement outside a definition that needs the edit's new names, or -1. */
+function firstUseOnLoading(workspace: Workspace, path: string, edit: Edit): number {
+  if (languageOf(path) !== "python") return -1;
+  const names = [...outermostNames(newTextOf(edit))];
+  const usesOne = (lines: Lines): boolean => names.some((name) => wordsIn(lines).has(name));
+  const users = workspace.edits.filter((other) => other !== edit && usesOne(newTextOf(other)));
+  if (users.length === 0) return -1;
+  const pieces = sourceOf(path, currentOf(workspace, path), workspace.syntax)?.pieces ?? [];
+  const gainsUse = (lines: Lines): boolean => users.some(({ versions: [{ search }] }) => shareOf(search, lines) === 1);
+  const first = pieces.find((piece) => !isCallable(piece) && (usesOne(piece.lines) || gainsUse(piece.lines)));
+  return first?.lead ?? -1;
 }
 
 /** New methods belong in a class. Where the end of the file is in none, appending them cannot be meant. */

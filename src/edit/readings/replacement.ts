@@ -203,8 +203,8 @@ function notFound(rewrite: Rewrite, file: Lines): Omit<Effect, "results"> {
 function withoutSpareDividers(version: Rewrite): Rewrite | undefined {
   const { search } = version;
   let { replace } = version;
-  if (search.includes(DIVIDER) || !replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<")))
-    return version;
+  const quotesDivider = search.some((line) => line.endsWith(DIVIDER));
+  if (quotesDivider || !replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<"))) return version;
   if (replace.at(-1) === DIVIDER && !/^\w.{5}\w$/.test(replace.at(-2) ?? "")) replace = replace.slice(0, -1);
   if (replace[0] === DIVIDER && replace[2] !== DIVIDER) replace = replace.slice(1);
   const underlines = (at: number): boolean =>

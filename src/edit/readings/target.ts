@@ -1,6 +1,7 @@
 import { definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
 import { editDistance } from "../difference.js";
 import { isBlank, type Lines, substanceOf } from "../lines.js";
+import { decodeNewCode } from "../match/decode.js";
 import type { Edit } from "../parse/edit.js";
 import { pathsIn } from "../parse/names.js";
 import { THRESHOLDS } from "../thresholds.js";
@@ -130,10 +131,11 @@ export function imports(lines: Lines, path: string): boolean {
 
 /** The files that share most with the listing. A definition counts for more than a line. */
 function filesWithItsCode(workspace: Workspace, edit: Edit, paths: readonly string[]): string[] {
-  const names = outermostNames(newTextOf(edit));
+  const { lines: code } = decodeNewCode(paths[0] ?? "", newTextOf(edit), [], []);
+  const names = outermostNames(code);
   names.delete("main");
   const keys = new Set(
-    substanceOf(newTextOf(edit).filter((line) => !/^\s*(?:import|from|if __name__|return\b.{0,8}$)/.test(line))).filter(
+    substanceOf(code.filter((line) => !/^\s*(?:import|from|if __name__|return\b.{0,8}$)/.test(line))).filter(
       ({ length }) => length > 8,
     ),
   );

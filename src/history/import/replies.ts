@@ -25,5 +25,5 @@ function asReply({ text, reasoning = "", outcome, usage }: LoggedReply, chat: Ch
     tokens: { input: usage?.sent ?? null, output: usage?.received ?? null },
   };
   // The recorded count is of another prompt. Beside a longer one it would pass for a prompt that the server cut.
-  return promptWasCut(chat, reply) ? { ...reply, tokens: { ...reply.tokens, input: null } } : reply;
+  return promptWasCut(chat, reply.tokens.input) ? { ...reply, tokens: { ...reply.tokens, input: null } } : reply;
 }

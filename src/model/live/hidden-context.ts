@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { JsonObject } from "../../schema/job.js";
 import { LEAST_CREDIBLE_COUNT } from "../prompt-cut.js";
 import { fillerOf } from "./probe-context.js";
@@ -56,13 +57,15 @@ function isQuarterOfCharacters(counted: number, messages: JsonObject[]): boolean
 /** A server that drops whole messages keeps the system's, and drops the first of the user's first. */
 function withWordsAdded(messages: JsonObject[]): JsonObject[] {
   const first = messages.find(({ role }) => role === "user");
-  const words = `${fillerOf(ADDED_TOKENS)}\n`;
-  return messages.map((message) => {
-    if (message !== first) return message;
-    const { content } = message;
-    return {
-      ...message,
-      content: Array.isArray(content) ? [{ type: "text", text: words }, ...content] : words + content,
-    };
-  });
+  return messages.map((message) => (message === first ? startedWith(fillerOf(ADDED_TOKENS), message) : message));
+}
+
+export function withNewStart(messages: JsonObject[]): JsonObject[] {
+  return messages.map((message, at) => (at === 0 ? startedWith(randomUUID().slice(0, 8), message) : message));
+}
+
+function startedWith(words: string, message: JsonObject): JsonObject {
+  const { content } = message;
+  const text = `${words}\n`;
+  return { ...message, content: Array.isArray(content) ? [{ type: "text", text }, ...content] : text + content };
 }

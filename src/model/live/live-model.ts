@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JsonObject, OwnSettings } from "../../schema/job.js";
-import { overflowed } from "../prompt-cut.js";
+import { overflowed, promptWasCut } from "../prompt-cut.js";
 import { readReply } from "../protocols/read-reply.js";
 import { Refusal } from "../protocols/refusal.js";
-import { isContinuation, isJsonObject } from "../request.js";
+import { isContinuation, isJsonObject, readRequest } from "../request.js";
 import { isPassedHeader, reachesOutside } from "../run-settings.js";
 import { settingsIn } from "../sent-settings.js";
 import { type Call, EndpointError, type ModelResponse, NoMoreReplies, type Reply } from "../types.js";
@@ -13,7 +13,7 @@ import { LONGEST_WAIT_MS, retryAfterMs, retryDelaysMs } from "./backoff.js";
 import { ServerContext } from "./context.js";
 import type { Endpoint } from "./endpoint.js";
 import { faultOf } from "./faults.js";
-import { HiddenContext } from "./hidden-context.js";
+import { type CountTokens, HiddenContext, withNewStart } from "./hidden-context.js";
 import { type CallTask, type Litellm, LitellmError, type PreparedRequest } from "./litellm.js";
 import { readAttempt } from "./read-attempt.js";
 import { quote, withoutSecrets } from "./secrets.js";
@@ -63,14 +63,21 @@ export class LiveModel {
   async ask(call: Call, options: AskOptions): Promise<ModelResponse> {
     const { response, estimate } = await this.#request(call, options);
     const { finish, tokens } = readReply(response);
-    if (estimate === null || finish === "context") return response;
+    if (finish === "context") return response;
+    const { messages } = call;
+    const countTokens: CountTokens = (others) => this.#countTokens({ ...call, messages: others }, options);
+    const chat = readRequest(response.request ?? call);
+    // Some servers leave what their cache held out of the count, and no cache holds a prompt with a new start.
+    const recounted = promptWasCut(chat, tokens.input) ? await countTokens(withNewStart(messages)) : null;
+    const counted = recounted ?? tokens.input;
+    if (promptWasCut(chat, counted)) return { ...response, promptCut: true };
+    if (estimate === null) return { ...response, promptCut: false };
     const context = await this.context.size();
-    const prompt = { messages: call.messages, estimate, counted: tokens.input };
-    const wasCut =
+    const promptCut =
       context === undefined
-        ? await this.#hiddenContext.wasCut(prompt, (messages) => this.#countTokens({ ...call, messages }, options))
-        : overflowed(context, estimate, tokens);
-    return wasCut ? { ...response, promptCut: true } : response;
+        ? await this.#hiddenContext.wasCut({ messages, estimate, counted }, countTokens)
+        : overflowed(context, estimate, { ...tokens, input: counted });
+    return { ...response, promptCut };
   }
 
   /** A failure here must not cost the reply that is being checked. */

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { judge } from "../../src/score/judge.js";
+import { type JudgedRound, judgeRound } from "../../src/score/round.js";
+import { block, contextOf, lines, swap } from "../edit/support.js";
+
+const START = lines("function area(side) {", "  return 0;", "}", "", "function around(side) {", "  return -1;", "}");
+
+/** Each round is a reply, and the file as it then was on disk. `passed` counts the checks that a text passes, of two. */
+async function verdictOf(passed: (text: string) => number, ...played: [string, string][]) {
+  const rounds: JudgedRound[] = [];
+  let files = { "a.js": START };
+  for (const [reply, text] of played) {
+    const earlier = rounds.map(({ context }) => context.files);
+    rounds.push(await judgeRound(contextOf(files, reply, { earlier }), { "a.js": text }));
+    files = { "a.js": text };
+  }
+  const test = async (changed) => {
+    const count = passed(changed["a.js"] ?? START);
+    return { passes: count === 2, checks: { passed: count, total: 2 } };
+  };
+  return (await judge({ rounds, final: files, test })).verdict;
+}
+
+const AREA = ["  return 0;\n", "  return side * side;\n"] as const;
+const AROUND = ["  return -1;\n", "  return 4 * side;\n"] as const;
+
+test("wrong code that was written with other indentation has landed, unless the tests notice", async () => {
+  const played: [string, string] = [block("a.js", ...AREA), swap(START, AREA[0], `  ${AREA[1]}`)];
+  expect(await verdictOf(() => 1, played)).toBe("logic");
+  expect(await verdictOf((text) => (text.includes("    return") ? 0 : 1), played)).toBe("both");
+});
+
+test("an edit that changes only indentation can be lost", async () => {
+  expect(await verdictOf(() => 1, [block("a.js", AREA[0], `  ${AREA[0]}`), START])).toBe("both");
+});
+
+test("a draft that Aider applied does not make a repeated answer right", async () => {
+  const header = ["function area(side) {\n", "function area(side = 1) {\n"] as const;
+  const reply = `<think>\n${block("a.js", ...AROUND)}</think>\n${block("a.js", ...AREA)}${block("a.js", ...header)}`;
+  const onDisk = swap(START, ...AROUND, ...AREA);
+  const passed = (text: string) => (text === swap(onDisk, ...header) ? 2 : 0);
+  expect(await verdictOf(passed, [reply, onDisk], [reply, onDisk])).toBe("both");
+});
