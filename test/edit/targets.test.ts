@@ -202,7 +202,7 @@ describe("a new file stays where the reply puts it", () => {
 });
 
 describe("a misspelt name on a whole file", () => {
-  const guide = lines("Syntax", "======", "", "Pages are written in Markdown.", "", "Use a function (see below).");
+  const guide = lines("Syntax", "======", "", "Pages are written in Markdown.", "", "const page = load();", "let title = page.title;");
   const numbered = (text: string) =>
     lines(
       ...text
@@ -212,7 +212,7 @@ describe("a misspelt name on a whole file", () => {
     );
 
   test.each([
-    ["a document", "docs/syntax.md", guide, `${guide}\nclass names are kept.\n`, (text: string) => text],
+    ["a document", "docs/syntax.md", guide, `${guide}\nfunction render() {}\n`, (text: string) => text],
     ["code with line numbers", "src/stats.py", STATS, FIXED_STATS, numbered],
   ])("is mended for %s", async (_, path, before, after, written) => {
     const reply = fenced(path.replace(/.\./, "."), written(after));
