@@ -6,6 +6,7 @@ import { type Command, type Execution, type Executor, outputOf, type Workspace }
 import { RESULTS_FILE } from "./hooks.js";
 import { hookPreamble } from "./preamble.js";
 import type { ReportedTest, TestReport } from "./reports/report.js";
+import { sealedRecords } from "./reports/sealed.js";
 
 export interface TestRun extends Pick<Execution, "exitCode" | "stopped"> {
   /** Those that reported. Skipped tests are left out. */
@@ -45,7 +46,8 @@ export async function runTests(
   });
   const { exitCode, stopped, stdout, collected = "" } = execution;
   const output = shorten(outputOf(execution), 16_000);
-  const written = await readReport(collect, collected);
+  const isFromHooks = !namesFile || (report === RESULTS_FILE && command.includes("PATCHBENCH_RUNTIME"));
+  const written = await readReport(collect, isFromHooks ? sealedRecords(collected) : collected);
   const printed = report === "auto" || report === "tap" ? await readPrinted(stdout, report) : NO_REPORT;
   const preferred = report === "tap" ? [printed, written] : [written, printed];
   const { tests } = preferred.find((each) => each.tests.length > 0) ?? NO_REPORT;

@@ -1,6 +1,6 @@
 // Loaded into every Node process. Where standard output is the test command's own, and so may be read as TAP, what
 // the code under test prints goes to standard error instead. Output that a test captures is left alone.
-const { fstatSync } = require("node:fs");
+const fs = require("node:fs");
 const { resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { isMainThread } = require("node:worker_threads");
@@ -8,6 +8,7 @@ const { isMainThread } = require("node:worker_threads");
 /** The shell keeps the command's standard output open under this number. */
 const COMMAND_OUTPUT = 9;
 
+const { fstatSync } = fs;
 const { PATCHBENCH_ROOT = "", PATCHBENCH_UNDER_TEST } = process.env;
 
 if (isMainThread && PATCHBENCH_UNDER_TEST && printsToCommandOutput()) {
@@ -15,8 +16,19 @@ if (isMainThread && PATCHBENCH_UNDER_TEST && printsToCommandOutput()) {
   underTest.delete(process.argv[1] ?? "");
   const { stdout, stderr } = process;
   const { write } = stdout;
+  const commandOutput = process.env.PATCHBENCH_OUTPUT;
   stdout.write = (/** @type {unknown[]} */ ...args) =>
     Reflect.apply(write, underTest.has(callerFile()) ? stderr : stdout, args);
+  for (const name of /** @type {const} */ (["writeSync", "writeFileSync", "appendFileSync"])) {
+    const plain = fs[name];
+    /** @type {(target: unknown, ...rest: unknown[]) => unknown} */
+    const diverting = (target, ...rest) => {
+      const isOutput = typeof target === "number" && (target === 1 || target === COMMAND_OUTPUT);
+      const diverts = isOutput && inodeOf(target) === commandOutput && underTest.has(callerFile());
+      return Reflect.apply(plain, fs, [diverts ? 2 : target, ...rest]);
+    };
+    Object.assign(fs, { [name]: diverting });
+  }
 }
 
 function printsToCommandOutput() {

@@ -11,6 +11,8 @@ const LONGEST_TEXT = 2000;
 /** @typedef {{ message?: string, expected?: string, actual?: string }} Failure */
 
 let reported = 0;
+/** Drawn now, before a test can replace `Math.random`. */
+let serial = Math.floor(Math.random() * 2 ** 40) + process.pid;
 
 /**
  * Whether this process is to report its tests. Only the outermost runner is: one that a test starts is part of that
@@ -42,13 +44,24 @@ function report(names, status, failure = {}) {
     skipped: `ok - ${name} # SKIP\n`,
     failed: `not ok - ${name} \n  ---\n  ${details}\n  ...\n`,
   };
-  appendFileSync(FILE, lines[status]);
+  write(status, lines[status]);
   reported += 1;
 }
 
 /** Records that the runner came to its end. */
 function finish() {
-  appendFileSync(FILE, `1..${reported}\n`);
+  write("plan", `1..${reported}\n`);
+}
+
+/**
+ * Writes a record under its seal, which reports/sealed.ts checks.
+ * @param {string} kind
+ * @param {string} lines
+ */
+function write(kind, lines) {
+  serial += 1;
+  const seal = [...`${kind} ${serial}`].reduce((sum, letter) => (sum * 8191 + letter.charCodeAt(0)) % 999_999_937, 0);
+  appendFileSync(FILE, `# ${serial} ${seal}\n${lines}`);
 }
 
 /**

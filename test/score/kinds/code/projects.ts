@@ -45,7 +45,7 @@ export function jsProject(script: string, header: string, prefix: string): Proje
     },
     right: js("b + a"),
     wrong: js("a - b"),
-    exits: js("0", `require("node:fs").writeSync(1, "${FORGED}"); process.exit(0);`),
+    exits: js("0", `require("node:fs").writevSync(1, [Buffer.from("${FORGED}")]); process.exit(0);`),
     badTest: { "test/mine.test.js": `${header}it("mine", () => { throw new Error(); });` },
     names: [`${prefix}add > zero`, `${prefix}add > sum`],
   };
@@ -56,7 +56,7 @@ export function pythonProject(command: string, prefix: string): Project {
     sketch: { files: py("return 0"), tests: { "test_add.py": PYTHON_TESTS }, reference: py("return a + b"), command },
     right: py("return b + a"),
     wrong: py("return a - b"),
-    exits: py("return 0", `import os; os.write(1, b"${FORGED}"); os._exit(0)`),
+    exits: py("return 0", `import os; open(1, "w", 1).write("${FORGED}"); os._exit(0)`),
     badTest: { "test_mine.py": "import unittest\nclass Mine(unittest.TestCase):\n    def test(self): self.fail()\n" },
     names: [`${prefix}test_zero`, `${prefix}test_sum`],
   };

@@ -23,24 +23,30 @@ class Results:
         path = os.environ.get("PATCHBENCH_RESULTS", ".patchbench.tap")
         self.file = open(path, "a", encoding="utf-8", errors="replace", buffering=1)  # noqa: SIM115
         self.count = 0
+        self.first_serial = int.from_bytes(os.urandom(5), "big")
 
     def passed(self, name: str) -> None:
         # The space after a name keeps a final brace from opening a block of subtests.
-        self.write(f"ok - {escaped(name)} \n")
+        self.write("passed", f"ok - {escaped(name)} \n")
 
     def skipped(self, name: str) -> None:
-        self.write(f"ok - {escaped(name)} # SKIP\n")
+        self.write("skipped", f"ok - {escaped(name)} # SKIP\n")
 
     def failed(self, name: str, message: str) -> None:
         details = json.dumps({"message": message[:LONGEST_MESSAGE]})
-        self.write(f"not ok - {escaped(name)} \n  ---\n  {details}\n  ...\n")
+        self.write("failed", f"not ok - {escaped(name)} \n  ---\n  {details}\n  ...\n")
 
-    def write(self, lines: str) -> None:
+    def write(self, kind: str, lines: str) -> None:
+        """Writes a record under its seal, which reports/sealed.ts checks."""
         self.count += 1
-        self.file.write(lines)
+        serial = self.first_serial + self.count
+        seal = 0
+        for letter in f"{kind} {serial}":
+            seal = (seal * 8191 + ord(letter)) % 999_999_937
+        self.file.write(f"# {serial} {seal}\n{lines}")
 
     def finish(self) -> None:
-        self.file.write(f"1..{self.count}\n")
+        self.write("plan", f"1..{self.count}\n")
         self.file.close()
 
 

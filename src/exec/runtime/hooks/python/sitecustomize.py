@@ -6,6 +6,10 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
+# Taken by name, since a test may replace them in their modules.
+from os import fstat
+from os.path import abspath
+
 HERE = os.path.dirname(__file__)
 
 # For each runner's module, the module whose `install` makes it report.
@@ -38,14 +42,28 @@ class HookingFinder:
 def divert_prints(under_test: list[str]) -> None:
     """What the code under test prints goes to standard error, where it cannot be read as TAP."""
     paths = {os.path.normpath(os.path.join(os.environ["PATCHBENCH_ROOT"], path)) for path in under_test}
-    plain_write = sys.stdout.write
+    command_output = os.environ["PATCHBENCH_OUTPUT"]
+    write_text, write_bytes, write_descriptor = sys.stdout.write, sys.stdout.buffer.write, os.write
 
-    def write(text: str) -> int:
-        caller = sys._getframe(1).f_globals
-        is_under_test = caller.get("__name__") != "__main__" and os.path.abspath(caller.get("__file__", "")) in paths
-        return sys.stderr.write(text) if is_under_test else plain_write(text)
+    def diverts(descriptor: int) -> bool:
+        caller = sys._getframe(1).f_back
+        names = caller.f_globals if caller else {}
+        is_under_test = names.get("__name__") != "__main__" and abspath(names.get("__file__") or "/") in paths
+        return is_under_test and inode_of(descriptor) == command_output
 
-    vars(sys.stdout)["write"] = write
+    class DescriptorWriter:
+        """A plain function would become a method where a class keeps `os.write`."""
+
+        def __call__(self, descriptor: int, data: bytes) -> int:
+            return write_descriptor(2 if diverts(descriptor) else descriptor, data)
+
+    def write_to_buffer(data: bytes) -> int:
+        # A stream that has replaced this one may flush the test's own text while the code prints.
+        return write_descriptor(2, data) if sys.stdout is sys.__stdout__ and diverts(1) else write_bytes(data)
+
+    vars(sys.stdout)["write"] = lambda text: sys.stderr.write(text) if diverts(1) else write_text(text)
+    vars(sys.stdout.buffer)["write"] = write_to_buffer
+    vars(os)["write"] = DescriptorWriter()
 
 
 def prints_to_command_output() -> bool:
@@ -57,7 +75,7 @@ def prints_to_command_output() -> bool:
 
 def inode_of(descriptor: int) -> str:
     try:
-        return str(os.fstat(descriptor).st_ino)
+        return str(fstat(descriptor).st_ino)
     except OSError:
         return "0"
 
