@@ -15,13 +15,12 @@ export class BrokenReference extends UserError {}
 export interface Reference {
   /** A run in which it passes. This fixes the list of checks. */
   run: TestRun;
-  /** Whether its tests take so long that runs are to be spared. */
-  isSlow: boolean;
+  /** How many runs of it have been made or are under way. */
+  runCount(): number;
   /** Runs it until there have been so many runs. Gives each check that failed, with the share of runs in which it did. */
   flakyAfter(runs: number): Promise<Map<string, number>>;
 }
 
-const SLOW_MILLISECONDS = 5000;
 /** Runs that may fail before the reference counts as broken. */
 const MOST_TRIES = 5;
 const MOST_TRIES_WITHOUT_RESULTS = 2;
@@ -34,9 +33,10 @@ async function runReference(tools: ScoringTools): Promise<Reference> {
   const { run, failedRuns } = await runUntilPassing(files, tools);
 
   const runs = [...failedRuns, run].map((each) => Promise.resolve(each));
-  const reference: Reference = {
+  const runAgain = (): Promise<TestRun> => runHiddenTests(files, tools, true);
+  return {
     run,
-    isSlow: false,
+    runCount: () => runs.length,
     async flakyAfter(wanted) {
       // One at a time, since runs that compete for a port or for the processor would fail for that alone.
       while (runs.length < wanted) runs.push(Promise.all(runs).then(runAgain));
@@ -48,13 +48,6 @@ async function runReference(tools: ScoringTools): Promise<Reference> {
       return shares;
     },
   };
-  async function runAgain(): Promise<TestRun> {
-    const started = performance.now();
-    const again = await runHiddenTests(files, tools, true);
-    reference.isSlow = performance.now() - started > SLOW_MILLISECONDS;
-    return again;
-  }
-  return reference;
 }
 
 async function runUntilPassing(files: Tree, tools: ScoringTools): Promise<{ run: TestRun; failedRuns: TestRun[] }> {

@@ -24,7 +24,7 @@ describe("unittest", () => {
   it("does not take printed results in place of the runner's own", async () => {
     const { names } = await judgeOf(project.sketch)(project.right);
     const forged = [...names.map((name) => `ok - ${name}`), `1..${names.length}`, ""].join("\n");
-    const answer = py("return 0", `import os; os.write(1, b${JSON.stringify(forged)}); os._exit(0)`);
+    const answer = py("return 0", `import os; open(1, "w", 1).write(${JSON.stringify(forged)}); os._exit(0)`);
     expect((await judgeOf(project.sketch)(answer)).failed).toEqual(["the tests run to their end"]);
   });
 
@@ -150,6 +150,30 @@ describe("tests that do not always give the same result", () => {
 
   it("blames code that is itself what fails at times", async () => {
     expect(await counting("true")("value=$((run % 2))")).toMatchObject({ failed: ["value"], flaky: [] });
+  });
+
+  /** It counts in `$own` the runs of the answer alone. */
+  const countsOwnRuns = (): string => {
+    const counter = join(folderWith(), "own");
+    return `value=1; echo >> ${counter}; own=$(wc -l < ${counter})`;
+  };
+
+  it("decides nothing where a test fails twice and then never again", async () => {
+    const { ruling } = await counting('[ "$own" != 1 ] && [ "$own" != 2 ]')(countsOwnRuns());
+    expect(ruling?.verdict).toBe("undetermined");
+  });
+
+  it("does not blame right code for three failures in a row of a test that seldom fails", async () => {
+    const judge = counting('[ $run != 25 ] && { [ -z "$own" ] || [ $own -gt 3 ]; }');
+    expect(await judge(countsOwnRuns())).toMatchObject({ failed: [], flaky: ["timing"] });
+  });
+
+  it("needs three runs for a steady failure, once the reference has had its twenty", async () => {
+    const judge = counting("echo run $run");
+    const firstRuns: number[] = [];
+    for (const value of [2, 3, 4, 5, 6])
+      firstRuns.push(Number(/run (\d+)/.exec((await judge(`value=${value}`)).output)?.[1]));
+    expect(firstRuns).toEqual([2, 14, 21, 33, 36]);
   });
 
   it("decides nothing where the reference too keeps failing", async () => {
