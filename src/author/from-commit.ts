@@ -108,7 +108,7 @@ async function withInlineTests({ files, reference }: SplitChange, blobs: Blobs):
   const texts: Record<string, string> = {};
   for (const [path, solved] of Object.entries(treeText(rust, blobs))) {
     const start = starts[path] ?? "";
-    const text = await cargoTest.restoreInlineTests?.({ path, start, solved, reply: start }, "");
+    const text = await cargoTest.restoreInlineTests?.({ path, start, solved, reply: start });
     if (text !== undefined && text !== start) texts[path] = text;
   }
   return withText({}, texts, blobs);

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { loadSyntax } from "../../syntax/parser.js";
 import { hookCommand } from "./hooks.js";
+import { type Edit, withEdits } from "./source/edits.js";
 import type { SourceFile, TestRunner } from "./test-runner.js";
 
 const MACHINE = process.arch === "arm64" ? "AARCH64" : "X86_64";
@@ -31,20 +32,24 @@ export const cargoTest: TestRunner = {
 /** Rust keeps unit tests in the source file, as `#[cfg(test)]` and `#[test]` items and as examples in comments. */
 async function restoreTestItems(file: SourceFile): Promise<string> {
   const syntax = await loadSyntax([file.path]);
-  const spansIn = (text: string): Span[] => syntax.withTree(file.path, text, testSpans) ?? [];
-  const innerSpansIn = (text: string): Span[] => syntax.withTree(file.path, text, innerTestSpans) ?? [];
-  // Those of an inner module have no one place to be put back in, so they go only where the scenario has none.
-  const reply = innerSpansIn(file.solved).length > 0 ? file.reply : without(innerSpansIn(file.reply), file.reply);
-  const wanted = spansIn(file.solved).map(({ start, end }) => file.solved.slice(start, end));
-  const written = spansIn(reply);
-  const isUnchanged = written.map(({ start, end }) => reply.slice(start, end)).join() === wanted.join();
-  if (isUnchanged) return withoutNewExamples(reply, file);
-  const code = without(written, reply);
-  return `${[withoutNewExamples(code, file).trimEnd(), ...wanted].join("\n\n")}\n`;
+  const modulesOf = (text: string): Module[] => syntax.withTree(file.path, text, (root) => modulesIn(root, "")) ?? [];
+  const textsOf = (spans: Span[], text: string): string[] => spans.map(({ start, end }) => text.slice(start, end));
+  const solved = modulesOf(file.solved);
+  const edits = modulesOf(file.reply).flatMap(({ name, tests, end }): Edit[] => {
+    const wanted = textsOf(solved.find((module) => module.name === name)?.tests ?? [], file.solved);
+    if (textsOf(tests, file.reply).join() === wanted.join()) return [];
+    const added = { start: end, end, text: wanted.map((item) => `\n${item}\n`).join("") };
+    return [...tests.map((span) => ({ ...span, text: "" })), added];
+  });
+  return withoutNewExamples(withEdits(file.reply, edits), file);
 }
 
-function without(spans: Span[], text: string): string {
-  return spans.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
+/** The file itself, or a module in it that is no test. */
+interface Module {
+  name: string;
+  tests: Span[];
+  /** Where an item can be added. */
+  end: number;
 }
 
 interface Span {
@@ -52,7 +57,7 @@ interface Span {
   end: number;
 }
 
-/** Each test item at the top level, with its attributes and comments, which are nodes of their own in front of it. */
+/** Each test item of one module, with its attributes and comments, which are nodes of their own in front of it. */
 function testSpans(root: Node): Span[] {
   const spans: Span[] = [];
   let lead: Node[] = [];
@@ -69,13 +74,14 @@ function testSpans(root: Node): Span[] {
   return spans;
 }
 
-/** The test items inside modules that are no tests themselves, in the order of the text. */
-function innerTestSpans(parent: Node): Span[] {
-  const testEnds = testSpans(parent).map(({ end }) => end);
-  return parent.namedChildren.flatMap((node) => {
-    const body = node?.type === "mod_item" && !testEnds.includes(node.endIndex) && node.childForFieldName("body");
-    return body ? [...testSpans(body), ...innerTestSpans(body)].sort((a, b) => a.start - b.start) : [];
+function modulesIn(body: Node, name: string): Module[] {
+  const tests = testSpans(body);
+  const inner = body.namedChildren.flatMap((node) => {
+    const isCode = node?.type === "mod_item" && !tests.some(({ end }) => end === node.endIndex);
+    const innerBody = isCode && node.childForFieldName("body");
+    return innerBody ? modulesIn(innerBody, `${name}::${node.childForFieldName("name")?.text}`) : [];
   });
+  return [{ name, tests, end: name === "" ? body.endIndex : body.endIndex - 1 }, ...inner];
 }
 
 /** An example that is marked as text is not run. */

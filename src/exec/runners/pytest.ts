@@ -1,4 +1,3 @@
-import { restoreDoctests } from "./doctests.js";
 import { PYTHON_HOOK } from "./hooks.js";
 import type { TestRunner } from "./test-runner.js";
 import { withFiles } from "./with-files.js";
@@ -17,7 +16,5 @@ export const pytest: TestRunner = {
     ],
     "setup.cfg": [["tool:pytest"]],
   },
-  restoreInlineTests: async (file, settings) =>
-    file.path.endsWith(".py") && settings.includes("--doctest-modules") ? restoreDoctests(file) : file.reply,
   narrow: withFiles,
 };

@@ -11,11 +11,8 @@ export interface TestRunner {
   configFiles?: RegExp;
   /** Its parts of files that also hold other settings: by the file's name, the keys that lead to each part. */
   sections?: Record<string, string[][]>;
-  /**
-   * For tests that stand inside source files: the reply's text with the scenario's tests in place of its own.
-   * `settings` is the text of the command, and of the scripts and files that configure it.
-   */
-  restoreInlineTests?(file: SourceFile, settings: string): Promise<string>;
+  /** For tests that stand inside source files: the reply's text with the scenario's tests in place of its own. */
+  restoreInlineTests?(file: SourceFile): Promise<string>;
   /** The words of its command, changed to run only these test files. `undefined` where that cannot be done. */
   narrow(words: string[], testFiles: string[], isPath: (word: string) => boolean): string[] | undefined;
 }
@@ -37,4 +34,21 @@ export interface SourceFile {
   start: string;
   solved: string;
   reply: string;
+}
+
+export interface NamedText {
+  path: string;
+  text: string;
+}
+
+/** What lies around a source file. The parts that can be large are read only on demand. */
+export interface Surroundings {
+  /** The text of the command, and of the scripts and files that configure it. */
+  settings(): string;
+  /** The text of the scenario's tests in Python and JavaScript. */
+  tests(): string;
+  /** Every file in those languages that the tests will see. */
+  texts(): NamedText[];
+  /** Those that the task is about, as the reference has them. */
+  task: NamedText[];
 }

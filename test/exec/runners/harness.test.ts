@@ -95,6 +95,12 @@ it.each([
   expect([counted["src/lib.rs"].includes(code), counted["src/lib.rs"].includes("mine")]).toEqual([true, false]);
 });
 
+it("puts the scenario's tests back in an inner module of Rust source", async () => {
+  const source = (body: string) => ({ "src/lib.rs": `mod inner { fn add() {} #[test] fn sum() { ${body} } }\n` });
+  const { counted } = await restore(source("mine"), { reference: source("strict") });
+  expect(counted["src/lib.rs"]).toMatch(/^mod inner \{ fn add\(\) \{\}\s+#\[test\] fn sum\(\) \{ strict \}\s+\}\n$/);
+});
+
 it("counts code that the tests import, where it uses the task's files or other code uses it", async () => {
   const reply = { "shop.py": "new", "money.py": "new", "fixtures/league.py": "new" };
   expect(await restore(reply, { editable: ["prices.py"] })).toMatchObject({ counted: reply, setAside: [] });

@@ -5,37 +5,52 @@ import type { Tree } from "../../../schema/tree.js";
 import { isRunnerConfig, isTestPath } from "../harness-files.js";
 import { TEST_RUNNERS } from "../runners.js";
 import { importedAmong, moduleName, NAMES_ITS_IMPORTS, namesIn } from "./imports.js";
-import type { Context } from "./kind-of-file.js";
+import { type Context, taskOf, testsIn } from "./kind-of-file.js";
 import { withSectionsOf } from "./sections.js";
 
 const ASSERTS = /\b(assert|expect)/;
+/** Other signs of a helper of the tests. They are too weak to have a file put back. */
+const HELPER_TEXT = /AssertionError|\bshould\.|\.should\b/;
+const HELPER_NAME = /helper|support|harness|fixture|driver|(^|\/)(check|verif)/i;
 
 /**
  * Whether a file with an ordinary name only serves the tests: a runner's settings load it, or tests import its
- * assertions. It is code after all if other code imports it, or if it imports the task's files, since a right answer
- * may then have to change it.
+ * assertions, and no other code uses it. It is `doubtful` if it imports the task's files or the reply's code imports
+ * it, since a right answer may then have to change it.
  */
-export function kindOfSupport(path: string, files: Tree, context: Context): SetAside["kind"] | undefined {
-  const { start, solved, reference, editable, blobs } = context;
-  const task = [...editable, ...Object.keys(reference)];
+export function kindOfSupport(path: string, files: Tree, context: Context): SetAside["kind"] | "doubtful" | undefined {
+  const { start, solved, blobs } = context;
   const entry = start[path];
-  if (!entry || !NAMES_ITS_IMPORTS.test(path) || task.length === 0 || task.includes(path)) return undefined;
+  if (!entry || taskOf(context).length === 0 || !onlyServesTests(path, context)) return undefined;
 
-  const isImportedBy = (importers: string[], tree: Tree): boolean =>
-    importedAmong([path], importers, tree, blobs).size > 0;
-  const isLoaded = namesIn(runnerSettings(context)).includes(moduleName(path));
-  const assertsForTests = ASSERTS.test(blobText(blobs, entry.blob)) && isImportedBy(testsIn(context), solved);
-  if (!isLoaded && !assertsForTests) return undefined;
-
-  const otherCode = (tree: Tree): string[] => codeIn(tree, context).filter((other) => other !== path);
-  if (isImportedBy(otherCode(files), files)) return undefined;
-  const used = importedAmong(otherCode(solved), [path], solved, blobs);
-  if (task.some((file) => used.has(file))) return undefined;
-  return isLoaded ? "harness" : "test";
+  const loaded = isLoaded(path, context);
+  if (!loaded && !ASSERTS.test(blobText(blobs, entry.blob))) return "doubtful";
+  if (importersOf(path, codeIn(files, context), files, context).length > 0) return "doubtful";
+  const used = importedAmong(codeIn(solved, context), [path], solved, blobs);
+  if (taskOf(context).some((file) => used.has(file))) return "doubtful";
+  return loaded ? "harness" : "test";
 }
 
-function testsIn({ solved, hiddenTests }: Context): string[] {
-  return Object.keys(solved).filter((path) => hiddenTests[path] || isTestPath(path));
+/** `helped` are the helpers through which the question has come to this file. */
+function onlyServesTests(path: string, context: Context, helped: string[] = []): boolean {
+  const { solved, blobs } = context;
+  const entry = solved[path];
+  if (!entry || !NAMES_ITS_IMPORTS.test(path) || taskOf(context).includes(path)) return false;
+  const text = blobText(blobs, entry.blob);
+  const loaded = isLoaded(path, context);
+  if (!loaded && !ASSERTS.test(text) && !HELPER_TEXT.test(text) && !HELPER_NAME.test(path)) return false;
+
+  const users = importersOf(path, codeIn(solved, context), solved, context).filter((user) => !helped.includes(user));
+  if (users.length > 0) return users.every((user) => onlyServesTests(user, context, [...helped, path]));
+  return loaded || importersOf(path, testsIn(context), solved, context).length > 0;
+}
+
+function importersOf(path: string, among: string[], tree: Tree, { blobs }: Context): string[] {
+  return among.filter((other) => other !== path && importedAmong([path], [other], tree, blobs).size > 0);
+}
+
+function isLoaded(path: string, context: Context): boolean {
+  return namesIn(runnerSettings(context)).includes(moduleName(path));
 }
 
 function codeIn(tree: Tree, { hiddenTests }: Context): string[] {

@@ -1,15 +1,12 @@
 import { shorten } from "../../../base/plain-text.js";
-import { restoreHarness } from "../../../exec/runners/harness/restore.js";
+import { type Restored, restoreHarness } from "../../../exec/runners/harness/restore.js";
 import { EXIT_CHECK, exitCheck, runTests, type TestRun } from "../../../exec/runners/run-tests.js";
-import type { Check, SetAside } from "../../../schema/outcome.js";
+import type { Check } from "../../../schema/outcome.js";
 import type { Tree } from "../../../schema/tree.js";
 import type { ScoringTools } from "../scorer.js";
 
 /** An answer's files as they are tested: with the hidden tests, and with the scenario's own harness. */
-export function withHiddenTests(
-  files: Tree,
-  { scenario, blobs }: ScoringTools,
-): Promise<{ files: Tree; setAside: SetAside[] }> {
+export function withHiddenTests(files: Tree, { scenario, blobs }: ScoringTools): Promise<Restored> {
   const { command, cwd } = scenario.test;
   const editable = scenario.prompts.flatMap(({ steps }) => steps.flatMap((step) => step.edit));
   const harness = { start: scenario.files, reference: scenario.reference, hiddenTests: scenario.tests };

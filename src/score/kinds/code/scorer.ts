@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { type Tree, treeId } from "../../../schema/tree.js";
+import { applyChanges, type Tree, treeId } from "../../../schema/tree.js";
 import { oncePerScenario } from "../once-per-scenario.js";
-import type { Ruling, Scorer, ScoringTools } from "../scorer.js";
+import type { Evaluation, Ruling, Scorer, ScoringTools } from "../scorer.js";
+import { closedBySandbox } from "./closed-by-sandbox.js";
 import { checksAgainst, failedNames, runHiddenTests, withHiddenTests } from "./hidden-tests.js";
 import { type Investigation, investigate } from "./investigate.js";
 import { referenceOf } from "./reference.js";
@@ -10,29 +11,27 @@ const VALIDATION_RUNS = 3;
 
 const UNDECIDED: Ruling = {
   verdict: "undetermined",
-  reason: "Only flaky tests fail, so the code cannot be told right or wrong.",
+  reason: "The tests fail only at times, or with the reference too, so the code cannot be told right or wrong.",
 };
 
 /** Judges code by the hidden tests. A check that the reference's run has, and this run never reports, has failed. */
 export const codeScorer = {
   async evaluate(answer, tools) {
-    const reference = await referenceOf(tools);
-    const { files, setAside } = await withHiddenTests(answer, tools);
+    const { files, setAside, doubtful } = await withHiddenTests(answer, tools);
     // The starting files are meant to fail, and are no model's work.
     const isStart = treeId(answer) === treeId(tools.scenario.files);
-    const { run, flaky, undecided } = isStart
-      ? certain(await runHiddenTests(files, tools))
-      : await settle(files, tools);
-    const checks = checksAgainst(reference.run, run);
-    return {
-      checks,
-      scores: {},
-      lists: {},
-      output: run.output,
-      setAside,
-      flaky,
-      ruling: undecided ? UNDECIDED : undefined,
-    };
+    const own = await evaluateFiles(files, tools, isStart);
+    const paths = Object.keys(doubtful);
+    if (paths.length === 0 || isStart) return { ...own, setAside };
+
+    const other = await evaluateFiles(applyChanges(files, doubtful), tools, false);
+    const [failing, alsoFailing] = [own, other].filter(({ checks }) => failedNames(checks).length > 0);
+    if (!failing || alsoFailing) return { ...own, ruling: own.ruling ?? other.ruling, setAside };
+    const [passes, fails] = failing === own ? ["scenario's", "reply's"] : ["reply's", "scenario's"];
+    const reason =
+      `The tests pass with the ${passes} ${paths.join(", ")} and fail with the ${fails}, ` +
+      "which serves the tests, so the code cannot be told right or wrong.";
+    return { ...failing, ruling: { verdict: "undetermined", reason }, setAside };
   },
 
   async validate(tools) {
@@ -41,6 +40,14 @@ export const codeScorer = {
     return flaky ? [`the reference is flaky: "${flaky}" passed once, and once failed or had another name.`] : [];
   },
 } satisfies Scorer;
+
+async function evaluateFiles(files: Tree, tools: ScoringTools, isStart: boolean): Promise<Evaluation> {
+  const reference = await referenceOf(tools);
+  const { run, flaky, undecided } = isStart ? certain(await runHiddenTests(files, tools)) : await settle(files, tools);
+  const checks = checksAgainst(reference.run, run);
+  const ruling = undecided ? UNDECIDED : closedBySandbox(checks, run, reference.run, tools.executor.sandbox);
+  return { checks, scores: {}, lists: {}, output: run.output, flaky, ruling };
+}
 
 const investigationsOf = oncePerScenario(() => new LRUCache<string, Investigation>({ max: 20 }));
 

@@ -37,6 +37,17 @@ describe("pytest", () => {
   });
 });
 
+it("decides nothing of right code that uses what only Landlock closes", async () => {
+  const { sketch, wrong } = pythonProject("python3 -m unittest", "");
+  const locks = py("with multiprocessing.Lock(): return a + b", "import multiprocessing");
+  const judge = judgeOf(sketch, LANDLOCK);
+  expect([await judge(locks), await judge(wrong), await judgeOf(sketch, BUBBLEWRAP)(locks)]).toMatchObject([
+    { ruling: { verdict: "undetermined", reason: expect.stringContaining("SemLock") } },
+    { ruling: undefined },
+    { failed: [] },
+  ]);
+});
+
 describe("node:test behind npm", () => runnerCases(jsProject("node --test --test-reporter=dot", NODE_TEST, "")));
 
 describe("Jest, behind a script that replaces NODE_OPTIONS", () =>

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { loadSyntax } from "../../syntax/parser.js";
-import type { SourceFile } from "./test-runner.js";
+import { loadSyntax } from "../../../syntax/parser.js";
+import type { SourceFile, Surroundings } from "../test-runner.js";
 
 /** The docstring of a module, a class or a function. Where there is none, its text is "" and it marks the place. */
 interface Docstring {
@@ -10,8 +10,12 @@ interface Docstring {
   separator: string;
 }
 
-/** With `--doctest-modules` the examples in docstrings are tests. The scenario's are put back, and others not run. */
-export async function restoreDoctests(file: SourceFile): Promise<string> {
+const RUNS_DOCTESTS = /--doctest-modules|-m doctest\b|\b(DocTestSuite|testmod)\(/;
+
+/** Where the examples in docstrings are run as tests, the scenario's are put back, and others are not run. */
+export async function restoreDoctests(file: SourceFile, { settings, tests }: Surroundings): Promise<string> {
+  const hasExamples = file.path.endsWith(".py") && `${file.reply}${file.solved}`.includes(">>> ");
+  if (!hasExamples || !RUNS_DOCTESTS.test(settings() + tests())) return file.reply;
   const syntax = await loadSyntax([file.path]);
   const docstringsOf = (text: string): Map<string, Docstring> =>
     new Map(syntax.withTree(file.path, text, (root) => docstringsIn(root, "", text)));
