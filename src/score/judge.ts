@@ -126,11 +126,7 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
 
 /** Whether the final files are those meant. Whitespace matters only where an edit was about it, or the tests notice it. */
 async function hasLanded(sequence: Sequence, final: TextFiles, { rounds, test }: TrialFacts): Promise<boolean> {
-  const start = rounds[0]?.context.files ?? {};
-  // A file that Aider made under a mistaken name is no lost edit, once the edit has landed where it was meant.
-  const texts = Object.keys({ ...final, ...sequence.files })
-    .filter((path) => Object.hasOwn(sequence.files, path) || Object.hasOwn(start, path))
-    .map((path) => [textOf(sequence.files, start, path), textOf(final, start, path)] as const);
+  const texts = sideBySide(sequence.files, final, rounds[0]?.context.files ?? {});
   if (!texts.every(([meant, written]) => sameButForWhitespace(meant, written))) return false;
   const drifts = texts.map(([meant, written]) => driftBetween(meant, written));
   if (sequence.lostWhitespace) return drifts.every((drift) => drift?.includes("blank-lines") === false);
@@ -150,7 +146,9 @@ async function findRescue(
   const disks = sequence.steps.map(({ disk }) => disk);
   const rescues = async (candidate: Candidate): Promise<Candidate | undefined> => {
     const since = candidate.by === "reply" ? disks.slice((candidate.round ?? 1) - 1) : disks;
-    const landed = since.filter((disk) => differOnlyInDrift(candidate.files, disk, start));
+    const landed = since.filter((disk) =>
+      sideBySide(candidate.files, disk, start).every((texts) => driftBetween(...texts)),
+    );
     // Code that was once on disk, and passed there, was broken by a later reply and not lost.
     for (const disk of landed) if ((await test(disk)).passes) return undefined;
     const { passes, unwrapped } = await test(candidate.files);
@@ -182,12 +180,12 @@ async function findRescue(
   return undefined;
 }
 
-function differOnlyInDrift(a: TextFiles, b: TextFiles, start: TextFiles): boolean {
-  return Object.keys({ ...a, ...b }).every((path) => driftBetween(textOf(a, start, path), textOf(b, start, path)));
-}
-
-function textOf(files: TextFiles, start: TextFiles, path: string): string {
-  return textIn(files, path) ?? textIn(start, path) ?? "";
+/** Each file as it was meant and as it is. One that Aider made under a mistaken name is left out: it is no lost edit. */
+function sideBySide(meant: TextFiles, disk: TextFiles, start: TextFiles): [meant: string, written: string][] {
+  const textOf = (files: TextFiles, path: string): string => textIn(files, path) ?? textIn(start, path) ?? "";
+  return Object.keys({ ...disk, ...meant })
+    .filter((path) => Object.hasOwn(meant, path) || Object.hasOwn(start, path))
+    .map((path) => [textOf(meant, path), textOf(disk, path)]);
 }
 
 function describe({ by, round }: Candidate): string {

@@ -479,3 +479,78 @@ test("a patch envelope may hold a hunk and a block", async () => {
     "b.txt": "new\n",
   });
 });
+
+describe("a placeholder in REPLACE stands for all that it can", () => {
+  test("the end of its function, with the closing bracket", async () => {
+    const file = `${SUBTOTAL}\n// Labels.\n${LABEL}`;
+    const search = `${SUBTOTAL}\n// Labels.\n`;
+    const replace = lines(
+      "export function subtotal(items = []) {",
+      "  // existing code remains the same",
+      "// Labels.",
+    );
+    const { readings } = await read({ "a.js": file }, block("a.js", search, replace));
+    expect(readings).toEqual([{ "a.js": swap(file, "(items)", "(items = [])") }]);
+  });
+
+  test("the code up to the second of two equal lines", async () => {
+    const head = lines("def rate(kind, buyer):", '    """In basis points."""');
+    const guards = lines('    if kind == "exempt":', "        return 0", "    if buyer.abroad:", "        return 0");
+    const added = lines('    if kind == "reduced":', "        return 700");
+    const end = "    return 1900\n";
+    const replace = `${head}    # ... rest of the code unchanged ...\n        return 0\n${added}${end}`;
+    const { extracted } = await read({ "a.py": head + guards + end }, block("a.py", head + guards + end, replace));
+    expect(extracted).toEqual({ "a.py": head + guards + added + end });
+  });
+});
+
+test("context that was broken into lines keeps the file's text, though only SEARCH lacks the margin", async () => {
+  const file = lines("function f(a) {", '  const b = get("b");', "  return a;", "}");
+  const search = lines("const b = get(", '    "b"', ");", "return a;");
+  const replace = swap(search, "return a", "return a + b").replace(/^(?=.)/gm, "  ");
+  const { extracted } = await read({ "a.js": file }, block("a.js", search, replace));
+  expect(extracted).toEqual({ "a.js": swap(file, "return a", "return a + b") });
+});
+
+test("a misquoted part of a line does not delete the rest of that line", async () => {
+  const file = lines("def kind(node):", "    if isinstance(node, (Compare, Within, IsNull)):", "        return 1");
+  const reply = block(
+    "a.py",
+    "isistance(node, (Compare, Within, IsNull)):\n",
+    "isinstance(node, (Compare, Within, Between, IsNull)):\n",
+  );
+  expect((await read({ "a.py": file }, reply)).readings).toEqual([]);
+});
+
+test("a block that misquotes its file and quotes another has two readings", async () => {
+  const files = { "a.js": swap(LABEL, "count < 1", "count < 2"), "b.js": LABEL };
+  const { readings, extracted } = await read(files, block("a.js", LABEL, swap(LABEL, "empty", "none")));
+  expect([extracted, readings.map(Object.keys)]).toEqual([null, [["a.js"], ["b.js"]]]);
+});
+
+test("an underline in both halves is content, also where the change is made already", async () => {
+  const file = lines("/*", "Install", "=======", "*/", "function read(lines) {", "  const parts = [];", "}");
+  const replace = file.slice("/*\n".length, -"}\n".length);
+  const { readings } = await read({ "a.js": file }, block("a.js", swap(replace, "*/\n", ""), replace));
+  expect(readings).toEqual([{}]);
+});
+
+describe("a diff", () => {
+  const header = lines("```diff", "--- a.js", "+++ a.js");
+
+  test("that adds the whole file again restates it, whatever line its header names", async () => {
+    const added = swap(CART, LABEL, GUARDED).replace(/^(?=.|\n)/gm, "+");
+    const { extracted } = await read({ "a.js": CART }, `${header}@@ -3,0 +3,25 @@\n${added}\`\`\`\n`, {
+      format: "udiff",
+    });
+    expect(extracted).toEqual({ "a.js": swap(CART, LABEL, GUARDED) });
+  });
+
+  test("that is left open does not end at a fence in its context", async () => {
+    const file = lines("/*", "```", "*/", "const a = 1;");
+    const reply = header + lines("@@ ... @@", " ```", " */", "-const a = 1;", "+const a = 2;");
+    expect((await read({ "a.js": file }, reply, { format: "udiff" })).extracted).toEqual({
+      "a.js": swap(file, "1", "2"),
+    });
+  });
+});

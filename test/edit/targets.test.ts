@@ -202,7 +202,15 @@ describe("a new file stays where the reply puts it", () => {
 });
 
 describe("a misspelt name on a whole file", () => {
-  const guide = lines("Syntax", "======", "", "Pages are written in Markdown.", "", "const page = load();", "let title = page.title;");
+  const guide = lines(
+    "Syntax",
+    "======",
+    "",
+    "Pages are written in Markdown.",
+    "",
+    "const page = load();",
+    "let title = page.title;",
+  );
   const numbered = (text: string) =>
     lines(
       ...text
@@ -226,4 +234,21 @@ test("tests are no example where the chat has an empty file for them, and an end
   const reply = fenced("Now write `add.ts` so:", code, "ts") + fenced("Now write `add.test.ts` so:", tests, "ts");
   const options = { format: "raw" as const, editable: ["add.ts", "add.test.ts"], task: "Imports end in `.ts`." };
   expect((await read({}, reply, options)).readings).toEqual([{ "add.ts": code, "add.test.ts": tests }]);
+});
+
+test("an unnamed document is no reply for having an example with a title", async () => {
+  const guide = lines(
+    "# Code",
+    "",
+    "A fence may have a title.",
+    "",
+    '```js title="server.js"',
+    "listen(8080);",
+    "```",
+    "",
+    "That is all there is to it.",
+  );
+  const longer = `${guide}\nTitles are shown above the code.\n`;
+  const { extracted } = await read({ "guide.md": guide }, `\`\`\`\`markdown\n${longer}\`\`\`\`\n`, { format: "whole" });
+  expect(extracted).toEqual({ "guide.md": longer });
 });

@@ -41,3 +41,14 @@ test("a draft that Aider applied does not make a repeated answer right", async (
   const passed = (text: string) => (text === swap(onDisk, ...header) ? 2 : 0);
   expect(await verdictOf(passed, [reply, onDisk], [reply, onDisk])).toBe("both");
 });
+
+test("right code that was on disk, beside a junk file, was not lost", async () => {
+  const right = swap(START, ...AREA);
+  const broken = swap(right, "side * side", "side + side");
+  const first = contextOf({ "a.js": START }, block("a.js", ...AREA));
+  const second = contextOf({ "a.js": right }, block("a.js", AREA[1], "  return side + side;\n"));
+  const junk = { "a.js (updated)": right };
+  const rounds = [await judgeRound(first, { "a.js": right, ...junk }), await judgeRound(second, { "a.js": broken })];
+  const test = async (files) => ({ passes: files["a.js"] === right, checks: { passed: 0, total: 1 } });
+  expect((await judge({ rounds, final: { "a.js": broken, ...junk }, test })).verdict).toBe("logic");
+});

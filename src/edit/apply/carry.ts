@@ -1,9 +1,9 @@
 import { foldCharacters } from "../characters.js";
 import { type Difference, gapsIn, keptAt, similarity } from "../difference.js";
-import { indentOf, isBlank, keyOf, type Lines, sameLines, tailOf } from "../lines.js";
+import { indentOf, isBlank, keyOf, type Lines, occurrences, sameLines, tailOf } from "../lines.js";
 import { isSameCode } from "../match/nearest.js";
 import type { Row } from "../match/place.js";
-import { mergeLines } from "../merge.js";
+import { type Conflict, mergeLines } from "../merge.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { indenterFor } from "./indentation.js";
@@ -62,11 +62,16 @@ export function carryChange(
 /** Compares SEARCH with REPLACE. A skipped line takes part, so that one which REPLACE has is not written twice. */
 function changesOf(rows: readonly Row[], replace: Lines): Difference[] | undefined {
   const elides = rows.some(({ kind }) => kind === "elided");
-  // A closing bracket is the same line only at the same indentation.
-  const keyFor = (line: string): string =>
-    elides && isPlaceholder(line) ? "\n..." : /\w/.test(line) || isBlank(line) ? keyOf(line) : line.trimEnd();
-  const quoted = rows.filter(({ kind }) => kind !== "skipped").map((row) => keyFor(row.quoted));
-  const keptQuoted = keptAt(quoted, replace.map(keyFor)).reverse();
+  const search = rows.filter(({ kind }) => kind !== "skipped").map((row) => row.quoted);
+  const startAlike = keyOf(search[0] ?? "") === keyOf(replace[0] ?? "");
+  // A closing bracket is the same line only at the same indentation, counted from the line that both halves start with.
+  const keysOf = (lines: Lines): Lines =>
+    lines.map((line) => {
+      if (elides && isPlaceholder(line)) return "\n...";
+      const depth = indentOf(line).length - (startAlike ? indentOf(lines[0] ?? "").length : 0);
+      return /\w/.test(line) || isBlank(line) ? keyOf(line) : `${depth} ${line.trim()}`;
+    });
+  const keptQuoted = keptAt(keysOf(search), keysOf(replace)).reverse();
   const kept = rows.map(({ kind }) => (kind === "skipped" ? -1 : (keptQuoted.pop() ?? -1)));
   for (const { start, end, from, to } of gapsIn(kept, replace.length)) {
     const gap = rows.slice(start, end);
@@ -136,9 +141,10 @@ function repeatsMisquote(quoted: string, real: string, written: string): boolean
     const plain = line.replace(/\s(?:\/\/|#) .*|;$/g, "").replace(/['`]/g, '"');
     return tokensOf(plain).map(keyOf).filter(Boolean);
   };
-  return (
-    !isComment(real) && !sameLines(mergeLines(codeOf(quoted), codeOf(real), codeOf(written)).merged, codeOf(written))
-  );
+  // Where REPLACE mends only a part of the misquotation, the file still has more than it does.
+  const fuller = ({ ours, theirs }: Conflict): Lines => (occurrences(ours, theirs).length > 0 ? ours : theirs);
+  const { merged } = mergeLines(codeOf(quoted), codeOf(real), codeOf(written), fuller);
+  return !isComment(real) && !sameLines(merged, codeOf(written));
 }
 
 function tokensOf(text: string): string[] {

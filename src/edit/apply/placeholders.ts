@@ -1,5 +1,15 @@
 import { type Difference, differences } from "../difference.js";
-import { indentOf, isBlank, joinAround, keyOf, type Lines, openBrackets, shareOf, trimBlank } from "../lines.js";
+import {
+  indentOf,
+  isBlank,
+  joinAround,
+  keyOf,
+  type Lines,
+  openBrackets,
+  sameLines,
+  shareOf,
+  trimBlank,
+} from "../lines.js";
 import { hasPlaceholderBody, isComment, isPlaceholder, isRealCode, mayBePlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { fillBlocks } from "./fill-blocks.js";
@@ -43,9 +53,13 @@ export function fillPlaceholders(old: Lines, fresh: Lines): Filled {
   const nested = hasDoubtfulComment ? [] : fillBlocks(old, fresh, new Set(fresh.filter(isSure)));
   const written = new Set(nested[0]);
   const standsIn = nested[0] && fresh.find((line) => !written.has(line) && !isBlank(line));
-  // A placeholder may run on past the end of its block, and then stands for more code line by line.
-  const runsOn = sure !== undefined && nested.every((version) => shareOf(old, sure) > shareOf(old, version));
-  if (standsIn !== undefined && !runsOn) return { versions: nested, placeholder: standsIn, settledByTests: true };
+  if (standsIn !== undefined) {
+    // A placeholder may run on past the end of its block, and then stands for more code line by line.
+    const runOn = sure === undefined || sure === fresh ? [] : [sure];
+    const whole = nested.filter((version) => runOn.length === 0 || openBrackets(version) === openBrackets(old));
+    const fuller = runOn.filter((lines) => whole.every((version) => shareOf(old, lines) > shareOf(old, version)));
+    return { versions: [...fuller, ...whole], placeholder: standsIn, settledByTests: true };
+  }
 
   const placeholder = sure === fresh ? undefined : fresh.find(isSure);
   if (!sure) return { versions: [], placeholder };
@@ -120,6 +134,16 @@ function changesAround(old: Lines, fresh: Lines, marked: readonly boolean[]): Di
     }
     start = end + 1;
     from = to + 1;
+  }
+  // Where the lines below a placeholder come twice in the old code, it stands for all that is above the second time.
+  for (const [at, next] of changes.entries()) {
+    const change = changes[at - 1];
+    if (!change || !marked.slice(change.from, change.to).includes(true)) continue;
+    const second = next.end - (next.start - change.end);
+    if (second < next.start || !sameLines(before.slice(change.end, next.start), before.slice(second, next.end)))
+      continue;
+    change.end = second;
+    next.start = next.end;
   }
   return changes;
 }

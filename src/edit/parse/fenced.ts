@@ -68,8 +68,9 @@ function wrappedEdits(scan: Scan, content: Lines, { language }: Fence, name: Fil
   const isTheFile = name !== undefined && (language === "" || name.text.endsWith(language) || DOCUMENT.test(name.text));
   if (isTheFile || (!isCall && !WRAPPING_LANGUAGE.test(language))) return [];
   const edits = scan.parse(text);
-  const isWrapped = ({ syntax, name }: Edit): boolean =>
-    syntax === "other" || (syntax === "fence" && name !== undefined);
+  // A document may give its examples titles, which name no file of the repository.
+  const isWrapped = ({ syntax, name, fence }: Edit): boolean =>
+    syntax === "other" || (syntax === "fence" && name !== undefined && (!fence?.name || scan.isKnown(name.text)));
   const opensAsCode = edits[0]?.syntax === "bare";
   return edits.some(isWrapped) && !opensAsCode ? edits : [];
 }

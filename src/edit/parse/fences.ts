@@ -99,7 +99,9 @@ export function endOfFence(
     } else if (!document && !/^(?:diff|patch)/.test(fence.info)) index = endOfLongText(lines, index, isName);
   }
   // A fence of four backticks is often closed with three, and a tag with backticks.
-  const others = lines.flatMap((line, index) => (index > at && (fenceOn(line) || isClosingFence(line)) ? index : []));
+  const isOuterFence = (line: string): boolean =>
+    indentOf(line).length <= margin.length && (fenceOn(line) !== undefined || isClosingFence(line));
+  const others = lines.flatMap((line, index) => (index > at && isOuterFence(line) ? index : []));
   const last = others.at(-1) ?? at;
   return others.length % 2 === 1 && isClosingFence(lines[last] ?? "") ? upTo(last, true) : upTo(lines.length, false);
 }

@@ -39,11 +39,12 @@ export function addText(workspace: Workspace, path: string, edit: Edit, written:
     results: [{ lines: splice(file, at, at, lines), label }],
   });
   if (file.every(isBlank)) return insertAt(file.length, "took REPLACE as the text of the empty file");
-  // A hunk with no context has only its header to go by.
+  // A hunk with no context has only its header to go by, unless it is the file over again.
   const { line = 0, below } = edit.hint ?? {};
   const scope = below ? file.findIndex((each) => keyOf(each) === keyOf(below)) + 1 : 0;
   const at = line > 0 && line <= file.length && !workspace.changed.has(path) ? line : scope;
-  if (at > 0) return insertAt(at, `inserted the lines after line ${at}`);
+  if (at > 0 && shareOf(file, lines) < THRESHOLDS.wholeFileShare)
+    return insertAt(at, `inserted the lines after line ${at}`);
 
   evidence.push({ cause: "empty-search", note: `SEARCH is empty, and the file has ${file.length} lines.` });
   const isRepeated =

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../schema/block.js";
 import { definedName } from "../../syntax/names.js";
-import { isBlank, joinLines, keyOf, type Lines, sameLines } from "../lines.js";
+import { isBlank, joinLines, keyOf, type Lines, occurrences, sameLines } from "../lines.js";
 import { decode } from "../match/decode.js";
 import { contrast } from "../match/evidence.js";
 import { findPlaces, RANKS } from "../match/matchers.js";
@@ -13,7 +13,7 @@ import { addText, replaceDefinitions } from "./by-definition.js";
 import { applyToEarlierText, findAlreadyMade } from "./earlier.js";
 import { candidatesOf, protectionOf, resolveName, type Target } from "./names.js";
 import { targetOfNewText } from "./target.js";
-import { currentOf, type Effect, type Outcome, textIn, type Workspace } from "./workspace.js";
+import { currentOf, type Effect, type Outcome, type Result, textIn, type Workspace } from "./workspace.js";
 
 /** What a block does to one file, by the version of its text that fits that file best. */
 interface Attempt extends Effect, Rewrite {
@@ -55,6 +55,10 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
   const named =
     target.path === undefined || (protection && !target.known) ? undefined : attempt(workspace, target.path, edit);
 
+  if (named?.results[0] && named.rank === RANKS.near && !protection) {
+    const rivals = exactlyElsewhere(workspace, edit, named.path);
+    if (rivals.length > 0) return outcome({ ...named, results: [...named.results, ...rivals], tied: true }, named.path);
+  }
   const isSettled = named && named.rank <= (edit.name?.source === "previous" ? RANKS.elided : RANKS.near);
   const elsewhere = isSettled || onlyAdds ? undefined : findElsewhere(workspace, edit, target);
   // A block that can be read for the file that it names moves only to a file that it quotes.
@@ -68,6 +72,17 @@ export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
     other.path,
     target.path ? [moved] : target.evidence,
   );
+}
+
+/** A block that misquotes its file, and quotes another exactly, has either the wrong text or the wrong name. */
+function exactlyElsewhere(workspace: Workspace, edit: Edit, named: string): Result[] {
+  const quotes = (path: string): boolean =>
+    occurrences(currentOf(workspace, path), edit.versions[0].search).length === 1;
+  const others = workspace.context.editable.filter((path) => path !== named).slice(0, MAX_SEARCHED);
+  return others.filter(quotes).flatMap((path) => {
+    const [result] = attempt(workspace, path, edit).results;
+    return result ? { path, lines: result.lines, label: `made the change to ${path}`, settledByTests: true } : [];
+  });
 }
 
 /** The one other file that has the text. With no usable name, likeness is enough, and so is being the only file in the chat. */
@@ -107,7 +122,8 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
     const faults = edit.kind === "hunk" ? [] : dividerFaults(edit, version);
     attempts.push({ ...effect, ...version, path, rank, match, evidence: [...faults, ...evidence, ...effect.evidence] });
     // Any text after an underline may be in the file, so finding REPLACE there shows no divider to be the right one.
-    const provesNothing = version.search.includes(DIVIDER) && rank > RANKS.elided && effect.results[0]?.lines === file;
+    const isLopsided = version.search.includes(DIVIDER) && !version.replace.includes(DIVIDER);
+    const provesNothing = isLopsided && rank > RANKS.elided && effect.results[0]?.lines === file;
     if (rank < NOT_FOUND && !provesNothing) return attempts.at(-1) as Attempt;
   }
   const undivided: Effect = {

@@ -36,7 +36,8 @@ export const ELISION: Fault = {
       const first = random.below(kept.length);
       let last = first;
       while (kept[last + 1]?.follows) last += 1;
-      return [kept[first]?.from, kept[last]?.to];
+      // Beside a definition that is deleted, the placeholder would say that it stays.
+      return kept[first]?.besideDeleted || kept[last]?.besideDeleted ? [] : [kept[first]?.from, kept[last]?.to];
     }),
     "comment-for-a-body": inListing((kept, random) => {
       const { body, to, braced } = random.pick(kept);
@@ -82,6 +83,7 @@ interface Kept {
   braced: boolean;
   /** Only blank lines stand between it and the kept definition before it. */
   follows: boolean;
+  besideDeleted: boolean;
 }
 
 function inListing(choose: (kept: Kept[], random: Random) => (number | undefined)[]): Wording {
@@ -99,9 +101,13 @@ function inListing(choose: (kept: Kept[], random: Random) => (number | undefined
 }
 
 function keptDefinitions(texts: string[], before: string[]): Kept[] {
-  const old = definitionsOf(before).map(({ lines }) => lines.join("\n"));
-  const kept = definitionsOf(texts).filter(({ lines }) => old.includes(lines.join("\n")));
-  return kept.map(({ from, head, to }, at) => ({
+  const old = definitionsOf(before);
+  const fresh = definitionsOf(texts);
+  const placeOf = (lines: string[]): number => old.findIndex((each) => each.lines.join("\n") === lines.join("\n"));
+  const isDeleted = (at: number): boolean => at in old && !fresh.some(({ name }) => name === old[at]?.name);
+  const kept = fresh.filter(({ lines }) => placeOf(lines) >= 0);
+  return kept.map(({ from, head, to, lines }, at) => ({
+    besideDeleted: isDeleted(placeOf(lines) - 1) || isDeleted(placeOf(lines) + 1),
     from,
     to,
     body: /[:{]$/.test(texts[head] ?? "") ? head + 1 : undefined,

@@ -19,8 +19,11 @@ export const ALREADY_APPLIED: Fault = {
   cause: "already-applied",
   formats: QUOTING,
   wordings: {
-    "sent-twice": inPieces((piece) => [piece, piece], 0),
-    "sent-again-last": (draft, { random }) => ({ ...draft, pieces: [...draft.pieces, random.pick(draft.pieces)] }),
+    "sent-twice": inPieces((piece) => (canBeRepeated(piece) ? [piece, piece] : undefined), 0),
+    "sent-again-last": (draft, { random }) => {
+      const piece = random.pick(draft.pieces);
+      return canBeRepeated(piece) ? { ...draft, pieces: [...draft.pieces, piece] } : undefined;
+    },
     "adds-a-line-that-is-there": withExtra((texts) => texts.map((text, at) => ({ mark: at === 2 ? "+" : " ", text }))),
     "rewrites-into-what-is-there": withExtra((texts) =>
       texts.flatMap((text, at) =>
@@ -210,4 +213,9 @@ function tooLittleContext(kept: number): Wording {
       ? undefined
       : { ...piece, lines };
   }, 0);
+}
+
+/** A patch gives a new file's lines under one header, so to repeat them would mean a file that has them twice. */
+function canBeRepeated({ format, change }: DraftEdit): boolean {
+  return format !== "patch" || change.exists;
 }
