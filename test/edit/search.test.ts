@@ -554,3 +554,10 @@ describe("a diff", () => {
     });
   });
 });
+
+test("a SEARCH that starts inside a deep line leaves the new lines at their own indentation", async () => {
+  const search = lines("+= item.price;", "  }", "  return sum;");
+  const added = lines("}", "", "function none() {", "  return 0;");
+  const { extracted } = await read({ "a.js": SUBTOTAL }, block("a.js", search, search + added));
+  expect(extracted).toEqual({ "a.js": swap(SUBTOTAL, "  return sum;\n", `  return sum;\n${added}`) });
+});

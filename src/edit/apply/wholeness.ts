@@ -62,6 +62,7 @@ export function extentOf(file: Source, listing: Source, wholeAsked: boolean): Ex
   if (missing.length === 0 && !lacksImport && !lacksExports) {
     return wholeAsked || lackedStatements.length === 0 || (repeatsCode && repeatsTop) ? "whole" : "part";
   }
+  if (!wholeAsked && missing.some(({ name }) => isNeeded(name))) return "part";
   if (present.length === 0) {
     const replacesStubs = before.every(({ lines }) => !lines.slice(1).some(isRealCode));
     const isLong = listing.lines.length >= THRESHOLDS.wholeFileLength * file.lines.length;

@@ -68,7 +68,10 @@ export function matchInsideLines(rewrite: Rewrite, file: Lines): Place[] {
       return [];
     const before = top.slice(0, from);
     if (isComment(before) && !isComment(search[0] ?? "") && rewrite.replace.length > search.length) return [];
-    const widened = widen({ search, replace: rewrite.replace }, before, bottom.slice(to));
+    const indents = keyed(search).at.map((row, index) => [search[row], file[at[first + index] ?? 0]]);
+    const isIndentedAsFile =
+      indents.length > 1 && indents.slice(1).every(([a = "", b = ""]) => indentOf(a) === indentOf(b));
+    const widened = widen({ search, replace: rewrite.replace }, before, bottom.slice(to), isIndentedAsFile);
     const place = placeOf(widened, file, linksAt(keyed(widened.search), keyed(file), first));
     const line = at[isBlank(before) ? last : first] ?? 0;
     const quoted = search.at(isBlank(before) ? -1 : 0) ?? "";
@@ -107,7 +110,7 @@ function cutAt(line: string, keyLength: number): number {
 }
 
 /** Adds the text `before` and `after` SEARCH to both halves, unless REPLACE has it already. */
-function widen(rewrite: Rewrite, before: string, after: string): Rewrite {
+function widen(rewrite: Rewrite, before: string, after: string, isIndentedAsFile: boolean): Rewrite {
   const search = [...rewrite.search];
   const replace = rewrite.replace.length > 0 ? [...rewrite.replace] : [""];
   const top = search[0] ?? "";
@@ -136,7 +139,9 @@ function widen(rewrite: Rewrite, before: string, after: string): Rewrite {
     // Lines that are indented below one that opens nothing have the file's own indentation.
     const stepsIn = search.length === 1 && indentOf(later[0] ?? "") !== "" && !/[:{([,]\s*$/.test(line);
     const indent =
-      stepsIn || later.every((text) => text.startsWith(indentOf(before))) ? indentOf(before) : indentOf(top);
+      isIndentedAsFile || stepsIn || later.every((text) => text.startsWith(indentOf(before)))
+        ? indentOf(before)
+        : indentOf(top);
     const restated = keyOf(line).startsWith(keyOf(before)) && !keyOf(top).startsWith(keyOf(before));
     search[0] = indent + before.trimStart() + search[0]?.trimStart();
     replace[firstAt] = indent + (restated ? "" : before.trimStart()) + line.trimStart();

@@ -3,7 +3,7 @@ import { extensionOf } from "../../syntax/languages.js";
 import { keepAnchor } from "../apply/anchor.js";
 import { carryChange } from "../apply/carry.js";
 import { type Filled, fillPlaceholders } from "../apply/placeholders.js";
-import { joinLines, keyOf, type Lines, linesOf, splice } from "../lines.js";
+import { joinLines, keyOf, type Lines, linesOf, occurrences, splice, trimBlank } from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
 import { contrast, evidenceOf } from "../match/evidence.js";
 import { RANKS } from "../match/matchers.js";
@@ -12,7 +12,7 @@ import type { Edit } from "../parse/edit.js";
 import { isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { mendTornCode } from "./torn-code.js";
-import { type Effect, textIn, type Workspace } from "./workspace.js";
+import { ALREADY_APPLIED, ALREADY_MADE, type Effect, textIn, type Workspace } from "./workspace.js";
 
 /** Makes a block's change at the places that a matcher of this `rank` found. Each further place is a further result. */
 export function applyAtPlaces(
@@ -119,6 +119,9 @@ function applyAt(
     const both = mended.comeFirst ? [...mended.results, ...results] : [...results, ...mended.results];
     return { evidence: [...evidence, mended.evidence], results: both, placeholder, settledByTests: true };
   }
+  // An anchor that was kept still matches when the block is sent again.
+  if (anchored.certain && occurrences(file, trimBlank(carried[0] ?? [])).length > 0)
+    return { evidence: [ALREADY_APPLIED], results: [{ lines: file, label: ALREADY_MADE }] };
   const kept = { lines: anchored.lines, label: `kept "${anchored.dropped.trim()}", which REPLACE left out` };
   if (!anchored.certain) return { evidence, results: [...results, kept], placeholder };
   evidence.push({

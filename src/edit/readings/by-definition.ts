@@ -23,9 +23,17 @@ import { decodeNewCode } from "../match/decode.js";
 import type { Edit, Rewrite } from "../parse/edit.js";
 import { isPlaceholder, isRealCode } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
-import { ALREADY_APPLIED, ALREADY_MADE } from "./earlier.js";
 import { placeListing } from "./place-listing.js";
-import { currentOf, type Effect, newTextOf, originalOf, type Result, type Workspace } from "./workspace.js";
+import {
+  ALREADY_APPLIED,
+  ALREADY_MADE,
+  currentOf,
+  type Effect,
+  newTextOf,
+  originalOf,
+  type Result,
+  type Workspace,
+} from "./workspace.js";
 
 // A block whose SEARCH is empty, or of no use, can be placed only by what REPLACE defines.
 

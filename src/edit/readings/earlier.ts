@@ -8,10 +8,16 @@ import type { Edit, Rewrite } from "../parse/edit.js";
 import { isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { applyAtPlaces } from "./at-place.js";
-import { currentOf, type Effect, linesIn, originalOf, textIn, type Workspace } from "./workspace.js";
-
-export const ALREADY_APPLIED: Evidence = { cause: "already-applied", note: "The file already holds REPLACE." };
-export const ALREADY_MADE = "found the change already made";
+import {
+  ALREADY_APPLIED,
+  ALREADY_MADE,
+  currentOf,
+  type Effect,
+  linesIn,
+  originalOf,
+  textIn,
+  type Workspace,
+} from "./workspace.js";
 
 /** A SEARCH that quotes the file as it once was: the change is made to that text, and merged into the present one. */
 export function applyToEarlierText(

@@ -48,6 +48,7 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
     declared: edit.name !== undefined || (!workspace.changed.has(path) && workspace.context.editable.length === 1),
     wholeAsked: format === "whole" || edit.syntax === "other",
     partsAllowed: format === "raw",
+    isPart: isOneOfSeveralParts(workspace, edit, current),
     quoted:
       previous?.kind === "listing" && isQuotation(originalOf(workspace, path), newTextOf(previous))
         ? newTextOf(previous)
@@ -76,6 +77,20 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
   return role === "second-version"
     ? { ...outcome, results: [...placed.results, shown], lastWord: true }
     : { ...outcome, results: [shown, ...placed.results], settledByTests: false, tied: false };
+}
+
+/** Another listing under the same name has none of this one's definitions, and has some of the file's. */
+function isOneOfSeveralParts({ edits }: Workspace, edit: Edit, file: Lines): boolean {
+  const siblings = edits.filter(
+    (other) => other !== edit && other.kind === "listing" && edit.name && other.name?.text === edit.name.text,
+  );
+  if (siblings.length === 0) return false;
+  const own = outermostNames(newTextOf(edit));
+  const existing = outermostNames(file);
+  return siblings.some((other) => {
+    const names = [...outermostNames(newTextOf(other))];
+    return names.some((name) => existing.has(name)) && !names.some((name) => own.has(name));
+  });
 }
 
 /** A second version of code that the reply has listed is more likely a correction than an aside. */
@@ -194,7 +209,7 @@ function place(workspace: Workspace, edit: Edit, listing: Listing): PlacedListin
   const names = [...definedNames(lines)];
   const existing = definedNames(current);
   const onlyAdds = names.length > 0 && !names.some((name) => existing.has(name));
-  if (workspace.changed.has(path) && onlyAdds) return placed;
+  if (listing.isPart || (workspace.changed.has(path) && onlyAdds)) return placed;
   // Of two complete listings the last is meant, and a file that an earlier round wrecked cannot show that a listing is complete.
   const earlier = earlierTexts(workspace, path)
     .filter((text) => !text.lines.every(isBlank))

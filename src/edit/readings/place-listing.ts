@@ -20,6 +20,8 @@ export interface Listing {
   /** Only whole files were asked for; or definitions alone were allowed, so that what it lacks is kept. */
   wholeAsked?: boolean;
   partsAllowed?: boolean;
+  /** The reply has more of the file in another listing. */
+  isPart?: boolean;
   /** A quotation of the file that came just before it. */
   quoted?: Lines;
 }
@@ -83,7 +85,7 @@ function placeAmongDefinitions(
   const { path, lines, declared, wholeAsked = false, partsAllowed } = listing;
   const old = file.lines;
   const complete = placeholder ? filledIn(file, listing, syntax) : undefined;
-  const extent = extentOf(file, complete ?? listed, wholeAsked);
+  const extent = listing.isPart ? "part" : extentOf(file, complete ?? listed, wholeAsked);
   const whole = extent === "part" ? undefined : asWholeFile(old, lines);
   if (extent === "whole" && whole?.results[0] && !partsAllowed) return whole;
   if (extent === "part" && isExcerpt(file, listed)) return asFragment(old, listing, placeholder);

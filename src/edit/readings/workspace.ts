@@ -1,4 +1,4 @@
-import type { Block } from "../../schema/block.js";
+import type { Block, Evidence } from "../../schema/block.js";
 import type { Syntax } from "../../syntax/parser.js";
 import { checkSize, LIMITS } from "../limits.js";
 import { type Lines, linesOf } from "../lines.js";
@@ -42,6 +42,9 @@ export interface Effect
 }
 
 export interface Outcome extends Effect, Rewrite, Pick<Block, "kind" | "path"> {}
+
+export const ALREADY_APPLIED: Evidence = { cause: "already-applied", note: "The file already holds REPLACE." };
+export const ALREADY_MADE = "found the change already made";
 
 export function originalOf({ context, originals }: Workspace, path: string): Lines {
   const lines = originals.get(path) ?? linesIn(context.files, path);

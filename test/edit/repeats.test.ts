@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { block, fenced, lines, read, STATS, swap } from "./support.js";
+
+/** The changed files when a reply is sent again, after all that it meant has landed. */
+async function readAgain(files: Record<string, string>, reply: string) {
+  const { extracted } = await read(files, reply);
+  expect(Object.keys(extracted ?? {})).toEqual(Object.keys(files));
+  return (await read({ ...extracted }, reply, { earlier: [files] })).readings;
+}
+
+test("an insertion that dropped its anchor is not made twice", async () => {
+  const reply = block("a.py", "def average(xs):\n", lines("def count(xs):", "    return len(xs)", ""));
+  expect(await readAgain({ "a.py": STATS }, reply)).toEqual([{}]);
+});
+
+test("a fence for each definition does not delete the helper that it added", async () => {
+  const stub = lines("export function parse(query) {", "  throw new Error(query);", "}");
+  const parse = swap(stub, "throw new Error(query)", "return decode(query)");
+  const helper = lines("function decode(text) {", "  return decodeURIComponent(text);", "}");
+  expect(await readAgain({ "a.js": stub }, fenced("a.js", parse, "js") + fenced("a.js", helper, "js"))).toEqual([{}]);
+});
