@@ -22,6 +22,10 @@ const JOINED_AFTER = new RegExp(String.raw`^([ \t]*(?:\`{3,}|>{5,} ?REPLACE)) ?(
 const NAMES_REASONING = /(?<![a-z])(?:think|thought|reason|reflect|analysis|scratch|draft|monologue|plan\b)/i;
 const NAMES_ANSWER = /^(?!<\/|\[\/).*(?:final|answer|solution|response|commentary|output)|^<channel\|>/i;
 const WRAPS_ANSWER = new RegExp(`^(?:${TOKEN}|</?(?:final_)?(?:answer|solution|response|output)>)`, "i");
+const PATCH_MARKERS = new Map([
+  ["*** Begin Patch", "open"],
+  ["*** End Patch", "close"],
+]);
 const MAX_LOOK_BACK = 5000;
 const CLOSES = /\/|(?<![a-z])end(?![a-z])/i;
 const STARTS_USER_TURN = /(?:<\|im_start\|>|<\|start(?:_header_id)?\|>|<start_of_turn>)user\b|<[|｜]user[|｜]>/iy;
@@ -97,10 +101,12 @@ function linesInEdits(lines: readonly string[]): boolean[] {
   let fenceAt: number | undefined;
   let blockAt: number | undefined;
   for (const [at, line] of lines.entries()) {
-    const role = markerOn(line)?.role;
+    const role = PATCH_MARKERS.get(line.trim()) ?? markerOn(line)?.role;
     if (role === "open") blockAt = at;
     else if (role === "close" && blockAt !== undefined) {
       inside.fill(true, blockAt + 1, at);
+      // A fence that the edit only quotes opens nothing.
+      if (fenceAt !== undefined && fenceAt > blockAt) fenceAt = undefined;
       blockAt = undefined;
     } else if (fenceAt !== undefined && isClosingFence(line)) {
       inside.fill(true, fenceAt + 1, at);

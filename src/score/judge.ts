@@ -7,6 +7,7 @@ import type { Tally } from "../schema/outcome.js";
 import type { Rescue } from "../schema/scoring.js";
 import type { Verdict } from "../schema/vocabulary.js";
 import type { Ruling } from "./kinds/scorer.js";
+import { mayBeMisread } from "./misread.js";
 import { type AlternativeReading, alternativeReadings } from "./readings.js";
 import { isRefused, type JudgedRound } from "./round.js";
 import { type Sequence, sequenceOf } from "./sequence.js";
@@ -118,6 +119,9 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
   const meant = await test(landed ? final : sequence.files);
   if (meant.ruling) return given(meant.ruling.verdict, meant.ruling.reason);
   if (landed) return given("logic", `The edits landed as meant, and the code passes ${result}.`);
+  const misread = await mayBeMisread(rounds, sequence.files);
+  if (misread)
+    return given("undetermined", `An edit stayed lost, and ${misread} does not parse with it as it was read.`);
   return given(
     "both",
     `An edit stayed lost, and with it the code passes ${meant.checks.passed} of ${checks.total} checks.`,

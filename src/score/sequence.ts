@@ -7,7 +7,7 @@ import type { ReadBlock, TextFiles } from "../edit/types.js";
 import type { Cause } from "../schema/vocabulary.js";
 import { alternativeReadings } from "./readings.js";
 import { analyze, isRefused, type JudgedRound } from "./round.js";
-import { addsSameNames, makesSameChange, type SentBlock, supersedes } from "./superseded.js";
+import { addsAgain, type SentBlock, supersedes } from "./superseded.js";
 
 // Every set of files here holds only those that differ from the files of the first round.
 
@@ -135,10 +135,7 @@ async function readAgainstAssumedFiles(
 /** An insertion still matches after it has landed. Sent again with changes, it is meant in place of the first, not beside it. */
 function resendsLandedBlock({ analysis }: JudgedRound, earlier: JudgedRound): boolean {
   const landed = earlier.analysis.blocks.filter((_, at) => earlier.delivery.landed[at]);
-  const isRepeat = (block: ReadBlock, old: ReadBlock): boolean =>
-    block.match === "exact" &&
-    (addsSameNames(block, old) || (block.search === old.search && makesSameChange(block, old)));
-  return analysis.blocks.some((block) => landed.some((old) => isRepeat(block, old)));
+  return analysis.blocks.some((block) => block.match !== null && landed.some((old) => addsAgain(block, old)));
 }
 
 /** Whether nothing suggests that the block was written for another version of its file. */
@@ -151,7 +148,8 @@ function isStillMeant(round: JudgedRound, at: number, later: readonly SentBlock[
   if (!block || isRefused(block, round.context)) return false;
   if (round.delivery.landed[at]) return true;
   // Damage stays in the file when the edit is sent again, unless the whole file is.
-  const damaged = round.delivery.effect === "misapplied";
+  const wasWritten = block.path === null || Object.hasOwn(round.after ?? {}, block.path);
+  const damaged = round.delivery.effect === "misapplied" && wasWritten;
   if (damaged && block.extracted) return true;
   return !later.some((other) => (!damaged || other.block.kind === "whole-file") && supersedes(other, { block, round }));
 }

@@ -21,7 +21,9 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const path = lost.block.path ?? (editable.length === 1 ? editable[0] : undefined);
   if (path === undefined || path !== later.block.path) return false;
   if (later.block.kind === "whole-file") return true;
-  if (addsSameNames(later.block, { ...lost.block, path })) return true;
+  // A file has room for only one top-level definition of a name, wherever each block puts it.
+  const lostNames = namesAddedBy(lost.block, /^\S/);
+  if (lostNames.length > 0 && lostNames.every((name) => namesAddedBy(later.block, /^\S/).includes(name))) return true;
   const { span } = lost.block;
   const now = later.block.span;
   if (!span || !now || lost.block.kind === "whole-file") return false;
@@ -33,7 +35,7 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
-export function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
+function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
   const was = changeOf(lost);
   const now = changeOf(later);
   // The same line may be wanted in two places, which two blocks that were both placed can show.
@@ -45,16 +47,18 @@ export function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
   return was[side].filter((line) => now[side].some((other) => isAlike(line, other))).length * 2 > was[side].length;
 }
 
-/** A file has room for only one top-level definition of a name, wherever each block puts it. */
-export function addsSameNames(later: ReadBlock, earlier: ReadBlock): boolean {
-  const names = namesAddedBy(earlier);
-  return later.path === earlier.path && names.length > 0 && names.every((name) => namesAddedBy(later).includes(name));
+/** Whether a later block adds again what an earlier one added: the same lines at the same text, or the same definition. */
+export function addsAgain(later: ReadBlock, earlier: ReadBlock): boolean {
+  if (later.path !== earlier.path || !later.placed) return false;
+  if (later.search === earlier.search && makesSameChange(later, earlier)) return true;
+  const names = namesAddedBy(later, /\S/);
+  return namesAddedBy(earlier, /\S/).some((name) => names.includes(name));
 }
 
-function namesAddedBy({ search, replace }: ReadBlock): string[] {
-  const topLevel = (text: string): Set<string> => definedNames(linesOf(text).filter((line) => /^\S/.test(line)));
-  const old = topLevel(search);
-  return [...topLevel(replace)].filter((name) => !old.has(name));
+function namesAddedBy({ search, replace }: ReadBlock, line: RegExp): string[] {
+  const namesIn = (text: string): Set<string> => definedNames(linesOf(text).filter((each) => line.test(each)));
+  const old = namesIn(search);
+  return [...namesIn(replace)].filter((name) => !old.has(name));
 }
 
 /** Lines with words in them, without their spacing, escapes and look-alikes. */

@@ -561,3 +561,39 @@ test("a SEARCH that starts inside a deep line leaves the new lines at their own 
   const { extracted } = await read({ "a.js": SUBTOTAL }, block("a.js", search, search + added));
   expect(extracted).toEqual({ "a.js": swap(SUBTOTAL, "  return sum;\n", `  return sum;\n${added}`) });
 });
+
+test("a step outwards shows the unit of a block with one line of SEARCH", async () => {
+  const file = lines(
+    "class A:",
+    "    def issue(self, on):",
+    "        if not self.lines:",
+    "            raise Error()",
+    "        return on",
+  );
+  const reply = block("a.py", "      raise Error()\n", lines("      raise Error()", "    self.issued = on"));
+  expect((await read({ "a.py": file }, reply)).extracted).toEqual({
+    "a.py": swap(file, "        return", "        self.issued = on\n        return"),
+  });
+});
+
+test("the lines that a placeholder in a misquoted SEARCH stands for are not kept as skipped ones", async () => {
+  const file = lines(
+    "function a(items) {",
+    "  let sum = 0;",
+    "  sum += first(items);",
+    "  sum += last(items);",
+    "  sum += rest(items);",
+    "  return sum;",
+    "}",
+  );
+  const search = lines(
+    "function a(itmes) {",
+    "  let sum = 0;",
+    "  sum += first(items);",
+    "  // ... existing code ...",
+    "  return sum;",
+  );
+  const replace = lines("function a(itmes) {", "  let sum = 0;", "  sum += first(items);", "  return sum;");
+  const { readings } = await read({ "a.js": file }, block("a.js", search, replace));
+  expect(readings.filter((files) => (files["a.js"] ?? file).includes("last(items)"))).toEqual([]);
+});

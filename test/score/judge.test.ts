@@ -52,3 +52,9 @@ test("right code that was on disk, beside a junk file, was not lost", async () =
   const test = async (files) => ({ passes: files["a.js"] === right, checks: { passed: 0, total: 1 } });
   expect((await judge({ rounds, final: { "a.js": broken, ...junk }, test })).verdict).toBe("logic");
 });
+
+test("a syntax error is held against the model only where its lost block could be taken literally", async () => {
+  const broken = "  return side * (side;\n";
+  expect(await verdictOf(() => 0, [block("a.js", AREA[0], broken), START])).toBe("both");
+  expect(await verdictOf(() => 0, [block("a.js", "  return 0; \n", broken), START])).toBe("undetermined");
+});

@@ -70,6 +70,27 @@ test("a lost block with line numbers stays in the sum, where a retry changes onl
   ]);
 });
 
+test("a method that has landed, and is sent again with another body, is in the sum once", async () => {
+  const start = "class A:\n    def first(self):\n        return 1\n";
+  const method = (body: string) => `\n    def second(self):\n        ${body}\n`;
+  const add = (body: string, search: string) => block("a.py", search, search + method(body));
+  const once = start + method("return 2");
+  const first = await judgeRound(contextOf({ "a.py": start }, add("return 2", "        return 1\n")), { "a.py": once });
+  const retry = contextOf({ "a.py": once }, add("return 3", start), { earlier: [{ "a.py": start }] });
+  const second = await judgeRound(retry, { "a.py": start + method("return 3") + method("return 2") });
+  expect((await sumReplies([first, second])).readings).toEqual([{ "a.py": start + method("return 3") }]);
+});
+
+test("an insertion that Aider wrote to a junk file gives way to the retry", async () => {
+  const lost = block("path/to/a.py", "    return result\n", "    result += 0\n    return result\n");
+  const retry = swap(STATS, OLD_LOOP, `    result += 0\n${OLD_LOOP}`);
+  const { readings } = await sumOf(
+    [lost, { "path/to/a.py": "    result += 0\n" }],
+    [block("a.py", OLD_LOOP, `    result += 0\n${OLD_LOOP}`), { "a.py": retry }],
+  );
+  expect(readings).toEqual([{ "a.py": retry }]);
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

@@ -42,7 +42,9 @@ export function indenterFor(rows: readonly Row[], replace: Lines, file: Lines): 
   const tabs = (levels.find(({ real }) => real)?.real ?? around.map(indentOf).find(Boolean) ?? "").startsWith("\t");
   const fileStep = tabs ? TAB : stepOf(around);
   const step = fileStep ?? 1;
-  const scale = scaleOf(levels, stepOf(written), fileStep);
+  // A step outwards may be several at once, so it shows the model's unit only where it is less than the file's.
+  const outwards = stepOf(written.toReversed()) ?? step;
+  const scale = scaleOf(levels, stepOf(written) ?? (outwards < step ? outwards : undefined), fileStep);
   const offsetOf = ({ quoted, real }: Level): number => widthOf(real) - widthOf(quoted) * scale;
   const offsets = levels.map(offsetOf);
   const usual = 2 * offsets.filter((offset) => offset === 0).length >= offsets.length ? 0 : commonest(offsets);

@@ -1,7 +1,7 @@
 import { editDistance, similarity } from "../difference.js";
 import { indentOf, isBlank, keyOf, type Lines, openBrackets } from "../lines.js";
 import type { Rewrite } from "../parse/edit.js";
-import { isComment } from "../placeholder.js";
+import { isComment, isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { type Alignment, align } from "./align.js";
 import { keyed, type Link, type Place, placeOf, type Row } from "./place.js";
@@ -110,6 +110,8 @@ function isQuotation(all: readonly Row[]): boolean {
     )
   )
     return false;
+  // A placeholder quotes the lines that it stands for, so they are not kept as skipped lines are.
+  if (reworded.some(({ quoted }) => isPlaceholder(quoted)) && rows.some(({ kind }) => kind === "skipped")) return false;
   if (slips > Math.max(1, exact) || reworded.length > exact || exact + slips === 0) return false;
   return rows.every(({ kind }, at) => kind !== "skipped" || rows[at - 1]?.kind === "skipped" || isSafeGap(rows, at));
 }

@@ -22,7 +22,10 @@ export function parseBareCode(scan: Scan, at: number): Parsed | undefined {
   if (!followsName && !STARTS_CODE.test(line)) return undefined;
   const name = scan.label();
   const endsCode = (text: string, index: number): boolean =>
-    fenceOn(text) !== undefined || scan.markers[index]?.weak === false || (!/^\s/.test(text) && isLabel(text, scan));
+    indentOf(text).length < indentOf(line).length ||
+    fenceOn(text) !== undefined ||
+    scan.markers[index]?.weak === false ||
+    (!/^\s/.test(text) && isLabel(text, scan));
   const end = endOfCode(lines, at, endsCode);
   const code = lines.slice(at, end);
   // With markers after it, it is the first half of a block whose opening is missing.
@@ -44,14 +47,13 @@ export function inlineCode(answer: string, sources: readonly string[]): Edit[] {
 
 /** The line after the last of some code that has nothing to close it. */
 export function endOfCode(lines: Lines, start: number, ends = (_line: string, _at: number): boolean => false): number {
-  const margin = indentOf(lines[start] ?? "").length;
   let end = start;
   for (let at = start; at < lines.length; at++) {
     const line = lines[at] ?? "";
     if (isBlank(line)) continue;
-    const isProse =
-      indentOf(line).length < margin ||
-      [SENTENCE, LOWER_CASE_SENTENCE, ONLY_A_TAG].some((pattern) => pattern.test(line.slice(0, MAX_LENGTH)));
+    const isProse = [SENTENCE, LOWER_CASE_SENTENCE, ONLY_A_TAG].some((pattern) =>
+      pattern.test(line.slice(0, MAX_LENGTH)),
+    );
     if (at > start && (isProse || ends(line, at))) break;
     at = endOfLongText(lines, at, () => false);
     end = at + 1;

@@ -8,7 +8,7 @@ const FRAME = /^(?:diff --git |index [0-9a-f]+\.\.|(?:new|deleted) file mode |\\
 /** A unified diff or an `apply_patch` envelope, with no fence around it. */
 export function parseDiff(scan: Scan, at: number): Parsed | undefined {
   const { lines } = scan;
-  if (!startsDiff(lines, at)) return undefined;
+  if (!startsDiff(lines, at)) return strayAdditions(lines, at);
   const belongs = (line = ""): boolean => /^[-+ @\\]/.test(line) || FRAME.test(line) || PATCH_ACTION.test(line);
   // After a blank line, "- Text" is more likely an item of a list than a removed line.
   const goesOn = (index: number): boolean =>
@@ -23,6 +23,14 @@ export function parseDiff(scan: Scan, at: number): Parsed | undefined {
     if (syntax === "udiff") faults.push({ cause: "markers", note: "The diff has no fence." });
   }
   return edits.length > 0 ? { edits, next } : undefined;
+}
+
+/** Added lines outside any diff are the rest of one that a fence in its context has cut short. A list has a space after each `+`. */
+function strayAdditions(lines: Lines, at: number): Parsed | undefined {
+  if (!/^\+(?:[\w\t]| {2})/.test(lines[at] ?? "") || !lines[at + 1]?.startsWith("+")) return undefined;
+  let next = at;
+  while (lines[next]?.startsWith("+")) next++;
+  return { edits: [plainEdit("unread", "udiff", lines.slice(at, next))], next };
 }
 
 /** Whether a fence holds a diff. One with no headers is known by its marks, as no program starts its lines so. */

@@ -126,7 +126,8 @@ function endOfBlock(scan: Scan, at: number): { end: number; closed: boolean } {
   const second = divider + (isBlank(lines[divider + 1] ?? "") ? 2 : 1);
   const halvesAreFenced =
     fenceOn(lines[second] ?? "") !== undefined && isClosingFence(trimBlank(lines.slice(at, divider)).at(-1) ?? "");
-  let openFences = 0;
+  // A fence that SEARCH quotes, and does not open, is in REPLACE too.
+  let openFences = halvesAreFenced ? 0 : lines.slice(at + 1, divider).filter((line) => fenceOn(line)).length % 2;
   for (let index = (halvesAreFenced ? second : divider) + 1; index < nextBlock; index++) {
     const line = lines[index] ?? "";
     if (isClosingFence(line) && openFences-- === 0) return { end: halvesAreFenced ? index + 1 : index, closed: false };

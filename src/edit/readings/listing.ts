@@ -42,17 +42,17 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
   const current = currentOf(workspace, path);
   const decoded = decodeNewCode(path, written, current, current);
   const previous = workspace.edits[workspace.edits.indexOf(edit) - 1];
+  const followsQuotation =
+    previous?.kind === "listing" && isQuotation(originalOf(workspace, path), newTextOf(previous));
+  const isOneOfSeveral = isOneOfSeveralParts(workspace, edit, current);
   const listing: Listing = {
     path,
     lines: withoutNameComment(edit, decoded.lines, path, current, format === "whole"),
     declared: edit.name !== undefined || (!workspace.changed.has(path) && workspace.context.editable.length === 1),
     wholeAsked: format === "whole" || edit.syntax === "other",
     partsAllowed: format === "raw",
-    isPart: isOneOfSeveralParts(workspace, edit, current),
-    quoted:
-      previous?.kind === "listing" && isQuotation(originalOf(workspace, path), newTextOf(previous))
-        ? newTextOf(previous)
-        : undefined,
+    isPart: isOneOfSeveral,
+    quoted: followsQuotation && !isOneOfSeveral ? newTextOf(previous) : undefined,
   };
   const role = edit.syntax === "fence" || edit.syntax === "bare" ? roleOf(workspace, edit, listing) : "edit";
   if (role === "shown") return undefined;

@@ -219,9 +219,10 @@ function notFound(rewrite: Rewrite, file: Lines): Omit<Effect, "results"> {
 function withoutSpareDividers(version: Rewrite): Rewrite | undefined {
   const { search } = version;
   let { replace } = version;
-  const quotesDivider = search.some((line) => line.endsWith(DIVIDER));
-  if (quotesDivider || !replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<"))) return version;
-  if (replace.at(-1) === DIVIDER && !/^\w.{5}\w$/.test(replace.at(-2) ?? "")) replace = replace.slice(0, -1);
+  if (!replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<"))) return version;
+  const endsInTitle = search.at(-1)?.endsWith(DIVIDER) || /^\w.{5}\w$/.test(replace.at(-2) ?? "");
+  if (replace.at(-1) === DIVIDER && !endsInTitle) replace = replace.slice(0, -1);
+  if (search.some((line) => line.endsWith(DIVIDER))) return { search, replace };
   if (replace[0] === DIVIDER && replace[2] !== DIVIDER) replace = replace.slice(1);
   const underlines = (at: number): boolean =>
     /^[\p{L}\p{N}][\p{L}\p{N} '.?!-]*$/u.test(replace[at - 1] ?? "") || replace[at + 2] === DIVIDER;

@@ -1,0 +1,21 @@
+import { textIn } from "../edit/readings/workspace.js";
+import type { ReadBlock, TextFiles } from "../edit/types.js";
+import { loadSyntax } from "../syntax/parser.js";
+import type { JudgedRound } from "./round.js";
+
+/**
+ * A file that parsed, and does not with the extracted code, where a lost block could not be taken literally. The error
+ * may then be the model's or the reader's, and must not be held against the model.
+ */
+export async function mayBeMisread(rounds: readonly JudgedRound[], meant: TextFiles): Promise<string | undefined> {
+  const lost = rounds.flatMap(({ analysis, delivery }) => analysis.blocks.filter((_, at) => !delivery.landed[at]));
+  const paths = Object.keys(meant).filter((path) => lost.some((block) => block.path === path && isInterpreted(block)));
+  const syntax = await loadSyntax(paths);
+  const hasError = (files: TextFiles, path: string): boolean =>
+    syntax.outline(path, textIn(files, path) ?? "")?.hasError ?? false;
+  return paths.find((path) => hasError(meant, path) && !hasError(rounds[0]?.context.files ?? {}, path));
+}
+
+function isInterpreted({ match, causes }: ReadBlock): boolean {
+  return match === "none" || causes.some((cause) => cause === "markers" || cause === "elision");
+}
