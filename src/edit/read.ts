@@ -161,7 +161,7 @@ function labelOf({ outcomes }: Resolved, choices: Choices): string {
 }
 
 function blockOf(outcome: Outcome, choice: number, extra: Evidence[], isVoid: boolean): ReadBlock {
-  const { kind, path, match, matchLines, span, changed, nearest, placeholder } = outcome;
+  const { kind, path, match, matchLines, span, change, nearest, placeholder } = outcome;
   const result = outcome.results[choice];
   const evidence = [...outcome.evidence, ...extra];
   return {
@@ -170,7 +170,7 @@ function blockOf(outcome: Outcome, choice: number, extra: Evidence[], isVoid: bo
     match,
     matchLines,
     span,
-    changed,
+    change,
     nearest,
     placeholder,
     evidence,

@@ -1,5 +1,6 @@
 import type { Block, Evidence } from "../schema/block.js";
 import type { Cause, Drift, EditFormat } from "../schema/vocabulary.js";
+import type { Rewrite } from "./parse/edit.js";
 
 /** Files by path, as their real text: a BOM and line ends are kept. */
 export type TextFiles = Readonly<Record<string, string>>;
@@ -36,8 +37,8 @@ export interface ReadBlock extends Block {
   placed: boolean;
   /** The lines that it stands for, context included, in the file as it was before the reply. */
   span?: Span;
-  /** The part of `span` that it changes. An insertion counts as the line that it comes before. */
-  changed?: Span;
+  /** Its stretch of the file before and after it, without what the model put on the lines. */
+  change?: Rewrite;
   /** The file's text that is closest to SEARCH, and its first line, counted from 1. */
   nearest?: { line: number; text: string };
   /** A line of it that stands for code which was left out. Written as it is, it destroys that code. */

@@ -1,6 +1,7 @@
 import { changesNothing } from "../edit/delivery.js";
-import { followSpan, similarity } from "../edit/difference.js";
-import { linesOf, substanceOf } from "../edit/lines.js";
+import { differences, followSpan, similarity } from "../edit/difference.js";
+import { type Lines, linesOf, substanceOf } from "../edit/lines.js";
+import type { Rewrite } from "../edit/parse/edit.js";
 import { textIn } from "../edit/readings/workspace.js";
 import { THRESHOLDS } from "../edit/thresholds.js";
 import type { ReadBlock, Span } from "../edit/types.js";
@@ -31,7 +32,7 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const follow = (lines: Span): Span => followSpan(lines, linesAt(lost), linesAt(later));
   const was = follow(span);
   const samePlace = overlap(was, now) * 2 > Math.max(was.end - was.start, now.end - now.start);
-  return samePlace || overlap(follow(lost.block.changed ?? span), later.block.changed ?? now) > 0;
+  return samePlace || overlap(follow(changedLines(lost.block, span)), changedLines(later.block, now)) > 0;
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
@@ -62,11 +63,26 @@ function namesAddedBy({ search, replace }: ReadBlock, line: RegExp): string[] {
 }
 
 /** Lines with words in them, without their spacing, escapes and look-alikes. */
-function changeOf({ search, replace }: ReadBlock): Record<"added" | "removed", string[]> {
-  const keysOf = (text: string): Set<string> => new Set(substanceOf(linesOf(text.replaceAll("\\", ""))));
+function changeOf(block: ReadBlock): Record<"added" | "removed", string[]> {
+  const { search, replace } = halvesOf(block);
+  const keysOf = (lines: Lines): Set<string> => new Set(substanceOf(lines.map((line) => line.replaceAll("\\", ""))));
   const before = keysOf(search);
   const after = keysOf(replace);
   return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
+}
+
+/** The span without the context at its ends. An insertion counts as the line that it comes before. */
+function changedLines(block: ReadBlock, span: Span): Span {
+  const { search, replace } = halvesOf(block);
+  const trimmed = (lines: Lines): Lines => lines.map((line) => line.trim());
+  const changes = differences(trimmed(search), trimmed(replace));
+  const start = span.start + (changes[0]?.start ?? 0);
+  return { start, end: Math.max(span.end - (search.length - (changes.at(-1)?.end ?? 0)), start + 1) };
+}
+
+/** As they stand in the file, or as the model wrote them where the block has no place. */
+function halvesOf({ change, search, replace }: ReadBlock): Rewrite {
+  return change ?? { search: linesOf(search.trimEnd()), replace: linesOf(replace.trimEnd()) };
 }
 
 function overlap(a: Span, b: Span): number {

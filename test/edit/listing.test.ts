@@ -301,3 +301,11 @@ test("an annotated constant does not end a listing whose fence is left open", as
   const { readings } = await read({ "stats.py": STATS }, `stats.py\n\`\`\`python\n${code}`, { format: "raw" });
   expect(readings).toEqual([{ "stats.py": code }]);
 });
+
+test("a new import goes below the one that it is listed below, and a later string is no docstring", async () => {
+  const top = lines('"""Sums."""', "import math", "", "from shop import tax", "", "");
+  const added = lines('"""', "Notes", '"""', "", "");
+  const reply = fenced("a.py", swap(top, "math\n", "math\nimport time\n") + added + FIXED_TOTAL, "python");
+  const { readings } = await read({ "a.py": top + STATS }, reply, { format: "raw" });
+  expect(readings[0]["a.py"]).toMatch(/^"""Sums."""\nimport math\nimport time\n\nfrom shop import tax\n/);
+});

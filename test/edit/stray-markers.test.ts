@@ -47,3 +47,17 @@ test("a fence that is left open goes on where its line numbers grow wider", asyn
   const { extracted } = await read({ "a.py": STATS }, `a.py\n\`\`\`python\n${numbered.join("")}`, { format: "whole" });
   expect(extracted).toEqual({ "a.py": longer });
 });
+
+test("a longer fence ends a block whose closing marker is missing, whatever fences the block holds", async () => {
+  const search = lines("List the old addresses.", "~~~md");
+  const replace = lines("List the old addresses.", "```", "old.html", "```", "~~~md");
+  const reply = `a.md\n\`\`\`\`markdown\n<<<<<<< SEARCH\n${search}=======\n${replace}\`\`\`\`\n`;
+  const file = `${GUIDE}~~~md\n~~~\n`;
+  expect((await read({ "a.md": file }, reply)).extracted).toEqual({ "a.md": swap(file, search, replace) });
+});
+
+test("a diff between markers with no divider is a diff", async () => {
+  const hunk = lines("     result = 0", "-    for x in xs[1:]:", "+    for x in xs:");
+  const { extracted } = await read({ "a.py": STATS }, fenced("a.py", `<<<<<<< SEARCH\n${hunk}>>>>>>> REPLACE\n`));
+  expect(extracted).toEqual({ "a.py": swap(STATS, "xs[1:]", "xs") });
+});

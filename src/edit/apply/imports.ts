@@ -40,8 +40,11 @@ export function mergeImports(old: readonly Piece[], listed: readonly Piece[], to
   const keys = new Set(imports.map(({ piece }) => keyOfPiece(piece)));
   const known = new Set(imports.flatMap(({ bound }) => bound.map(({ module, entry }) => keyOf(`${module}:${entry}`))));
   const changed = new Map<Piece, Lines>();
-  const added: string[] = [];
+  // A new import goes below the one that it is listed below.
+  const added = new Map<number, string[]>();
+  let at = imports.at(-1)?.piece.end ?? top;
   for (const piece of listed) {
+    at = imports.find((other) => keyOfPiece(other.piece) === keyOfPiece(piece))?.piece.end ?? at;
     const bound = importedBy(piece.lines);
     const fresh = bound.filter(({ module, entry }) => !known.has(keyOf(`${module}:${entry}`)));
     if (
@@ -61,10 +64,12 @@ export function mergeImports(old: readonly Piece[], listed: readonly Piece[], to
         .replace(/\{.*\}/s, (list) => `{ ${rest.filter((entry) => list.includes(entry)).join(", ")} }`);
       changed.set(other.piece, other === replaced ? piece.lines : rest.length === 0 ? [] : shortened.split("\n"));
     }
-    if (!replaced) added.push(...(isGo ? fresh.map(({ entry }) => `import ${entry}`) : piece.lines));
+    const lines = isGo ? fresh.map(({ entry }) => `import ${entry}`) : piece.lines;
+    if (!replaced) added.set(at, [...(added.get(at) ?? []), ...lines]);
   }
-  const at = imports.at(-1)?.piece.end ?? top;
-  const spaced = imports.length > 0 ? added : at === 0 ? [...added, ""] : ["", ...added];
-  const splices = [...changed].map(([{ start, end }, lines]) => ({ start, end, lines }));
-  return added.length > 0 ? [...splices, { start: at, end: at, lines: spaced }] : splices;
+  const spaced = (lines: Lines): Lines => (imports.length > 0 ? lines : top === 0 ? [...lines, ""] : ["", ...lines]);
+  return [
+    ...[...changed].map(([{ start, end }, lines]) => ({ start, end, lines })),
+    ...[...added].map(([line, lines]) => ({ start: line, end: line, lines: spaced(lines) })),
+  ];
 }

@@ -119,7 +119,11 @@ function piecesOf(items: readonly Item[], lines: Lines, starts: number[], owner:
       ...item,
       kind,
       name: item.name.split(".").at(-1) ?? "",
-      id: idOf({ ...item, name: item.name.slice(owner.length) }, own),
+      id: idOf(
+        { ...item, name: item.name.slice(owner.length) },
+        own,
+        pieces.every((each) => each.kind === "comment"),
+      ),
       lead: comment?.lead ?? start,
       start,
       end,
@@ -135,10 +139,11 @@ function kindOf({ kind }: Item, [first = "", ...rest]: Lines): Piece["kind"] {
   return kind === "variable" && /= require\(["'][^)]*\);?\s*$/.test(first) ? "import" : kind;
 }
 
-function idOf({ kind, name, signature }: Item, lines: Lines): string {
+/** Only a string that `isFirst` is a docstring. */
+function idOf({ kind, name, signature }: Item, lines: Lines, isFirst: boolean): string {
   const head = lines.slice(0, 3).join("\n").slice(0, 300);
-  if (kind === "statement")
-    return /^\s*r?(""")|^(if __name__)|^(export \{)[^}]*(?:\};?)?\s*$/.exec(head)?.slice(1).join("") ?? "";
+  if (kind === "statement" && isFirst && /^\s*r?"""/.test(head)) return '"""';
+  if (kind === "statement") return /^(if __name__)|^(export \{)[^}]*(?:\};?)?\s*$/.exec(head)?.slice(1).join("") ?? "";
   if (signature.startsWith("impl_item")) return `${name} (${signature})`;
   const role = /^\s*(?:(?:static|public|private|protected) )*([gs]et) [\w#]+\(|^\s*@\w+\.(setter|deleter)/.exec(head);
   return role ? `${name} (${role[1] ?? role[2]})` : signature.endsWith(";") ? `${name} (declared)` : name;

@@ -1,8 +1,10 @@
 import type { Evidence } from "../../schema/block.js";
+import { languageOf } from "../../syntax/languages.js";
 import { indentOf, isBlank, type Lines, trimBlank } from "../lines.js";
 import { endOfCode } from "./bare-code.js";
 import { type Edit, type FileName, type Parsed, plainEdit, type Rewrite, type Scan } from "./edit.js";
 import { endOfLongText, fenceOn, isClosingFence } from "./fences.js";
+import { isDiff, readHunks } from "./hunks.js";
 import type { Marker } from "./markers.js";
 
 const DIVIDER = "=======";
@@ -83,15 +85,23 @@ export function readBlock(scan: Scan, at: number, label: FileName | undefined): 
   const written = ranked.map((index) => ({ search: between(top, index), replace: between(index, end) }));
   const [first, ...others] = [...written, ...written.flatMap((version) => withoutFalseStart(version, name))];
   const line = Number(PLACE_HEADER.exec(lines[at + 1] ?? "")?.[1]) - 1;
-  const edit: Edit = first
-    ? { kind: "search-replace", syntax: "blocks", name, versions: [first, ...others], faults, hint: { line } }
-    : { ...plainEdit("listing", "blocks", between(top, end), name), faults };
+  const edits: Edit[] = first
+    ? [{ kind: "search-replace", syntax: "blocks", name, versions: [first, ...others], faults, hint: { line } }]
+    : undivided(between(top, end), name).map((edit) => ({ ...edit, syntax: "blocks", faults }));
   const fence = fenceOn(lines[at]?.startsWith("```") ? "```" : "");
   return {
-    edits: [edit],
+    edits,
     next: closed ? end + 1 : end,
     wraps: /```/.test(lines[end] ?? "") && closed ? undefined : fence,
   };
+}
+
+/** Between markers with no divider stands a diff, or only the new code. */
+function undivided(lines: Lines, name: FileName | undefined): Edit[] {
+  const path = name?.text ?? "";
+  return isDiff(lines, "", path, languageOf(path) !== undefined)
+    ? readHunks(lines, name)
+    : [plainEdit("listing", "blocks", lines, name)];
 }
 
 /** SEARCH may start with a line that is none of the file's: its name, a fence, or a divider too many. */
@@ -126,6 +136,11 @@ function endOfBlock(scan: Scan, at: number): { end: number; closed: boolean } {
   const second = divider + (isBlank(lines[divider + 1] ?? "") ? 2 : 1);
   const halvesAreFenced =
     fenceOn(lines[second] ?? "") !== undefined && isClosingFence(trimBlank(lines.slice(at, divider)).at(-1) ?? "");
+  // Around code that has fences of its own, Aider asks for a fence that none of those can close.
+  const outer = lines.slice(Math.max(0, at - 2), at).findLast((line) => fenceOn(line)) ?? "";
+  const closer = fenceOn(outer)?.mark.replace("<", "</") ?? "```";
+  const outerEnd = closer === "```" ? -1 : lines.slice(0, nextBlock).indexOf(closer, divider);
+  if (outerEnd >= 0) return { end: outerEnd, closed: false };
   // A fence that SEARCH quotes, and does not open, is in REPLACE too.
   let openFences = halvesAreFenced ? 0 : lines.slice(at + 1, divider).filter((line) => fenceOn(line)).length % 2;
   for (let index = (halvesAreFenced ? second : divider) + 1; index < nextBlock; index++) {

@@ -220,7 +220,8 @@ function withoutSpareDividers(version: Rewrite): Rewrite | undefined {
   const { search } = version;
   let { replace } = version;
   if (!replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<"))) return version;
-  const endsInTitle = search.at(-1)?.endsWith(DIVIDER) || /^\w.{5}\w$/.test(replace.at(-2) ?? "");
+  const above = replace.at(-2) ?? "";
+  const endsInTitle = (search.at(-1)?.endsWith(DIVIDER) && !above.endsWith(DIVIDER)) || /^\w.{5}\w$/.test(above);
   if (replace.at(-1) === DIVIDER && !endsInTitle) replace = replace.slice(0, -1);
   if (search.some((line) => line.endsWith(DIVIDER))) return { search, replace };
   if (replace[0] === DIVIDER && replace[2] !== DIVIDER) replace = replace.slice(1);

@@ -1,10 +1,10 @@
 import { differences, followSpan } from "../difference.js";
 import { checkSize, LIMITS } from "../limits.js";
 import { isBlank, joinLines, type Lines, saveLike } from "../lines.js";
-import type { Edit } from "../parse/edit.js";
+import type { Edit, Rewrite } from "../parse/edit.js";
 import { fenceOn } from "../parse/fences.js";
 import { markerOn } from "../parse/markers.js";
-import type { TextFiles } from "../types.js";
+import type { Span, TextFiles } from "../types.js";
 import { envelopeFaults } from "./envelope.js";
 import { resolveListing } from "./listing.js";
 import { isKnown, resolveName } from "./names.js";
@@ -66,9 +66,8 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
   const { path } = outcome;
   if (path === null || (!result && !outcome.span)) return { ...outcome, evidence };
   const current = currentOf(workspace, path);
-  const changes = result ? differences(current, result.lines) : [];
-  const changed = { start: changes[0]?.start ?? 0, end: changes.at(-1)?.end ?? 0 };
-  const now = outcome.span ?? changed;
+  const changes = result && !outcome.span ? differences(current, result.lines) : [];
+  const now = outcome.span ?? { start: changes[0]?.start ?? 0, end: changes.at(-1)?.end ?? 0 };
   // Lines are reported as they were before the reply.
   const span = followSpan(now, current, originalOf(workspace, path));
   const shift = span.start - now.start;
@@ -76,7 +75,7 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
     ...outcome,
     results: [...outcome.results, ...asNewFiles(workspace, edit, outcome)],
     span,
-    changed: changes[0] && { start: changed.start + shift, end: Math.max(changed.end, changed.start + 1) + shift },
+    change: result && result.lines !== current ? changeIn(now, current, result.lines) : undefined,
     nearest: outcome.nearest && { ...outcome.nearest, line: outcome.nearest.line + shift },
     evidence: evidence.map((each) =>
       each.line && !/stale|overlap/.test(each.cause) ? { ...each, line: each.line + shift } : each,
@@ -89,6 +88,10 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
     results: [],
     evidence: [...moved.evidence, { cause: "markers", note: `The new code holds "${stray.trim()}".` }],
   };
+}
+
+function changeIn({ start, end }: Span, before: Lines, after: Lines): Rewrite {
+  return { search: before.slice(start, end), replace: after.slice(start, end + after.length - before.length) };
 }
 
 /** Text with no name may be a new file that was asked for, however much it resembles a file that is there. */

@@ -30,7 +30,7 @@ export interface Result {
 /** What an edit does to one file. */
 export interface Effect
   extends Pick<Block, "match" | "matchLines" | "evidence">,
-    Pick<ReadBlock, "span" | "changed" | "nearest" | "placeholder"> {
+    Pick<ReadBlock, "span" | "change" | "nearest" | "placeholder"> {
   /** None where that cannot be told; several in case of doubt, the likeliest first. */
   results: Result[];
   /** The results differ in where the code goes, and not in what the code is. */
