@@ -3,6 +3,7 @@ import {
   ACCOUNT,
   CART,
   FIXED_STATS,
+  FIXED_TOTAL,
   fenced,
   IMPORT,
   LABEL,

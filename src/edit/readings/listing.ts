@@ -84,8 +84,8 @@ function isOneOfSeveralParts({ edits }: Workspace, edit: Edit, file: Lines): boo
   const siblings = edits.filter(
     (other) => other !== edit && other.kind === "listing" && edit.name && other.name?.text === edit.name.text,
   );
-  if (siblings.length === 0) return false;
   const own = outermostNames(newTextOf(edit));
+  if (siblings.length === 0 || own.size === 0) return false;
   const existing = outermostNames(file);
   return siblings.some((other) => {
     const names = [...outermostNames(newTextOf(other))];
