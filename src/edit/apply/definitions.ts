@@ -131,7 +131,11 @@ function mergeScope(home: Home, listed: readonly Piece[], merge: Merge): Splice[
       continue;
     }
     const lines = reindent(listing.lines.slice(piece.lead, piece.end), margin, listing.lines, file.lines);
-    const previous = twins.slice(0, index).flat().at(-1);
+    // The imports come between a file's docstring and its code.
+    const previous = twins
+      .slice(0, index)
+      .flat()
+      .findLast((other) => home || !isPreamble(other));
     const words = wordsIn(piece.lines);
     const usesCode = [...old, ...pieces].some((other) => isCallable(other) && words.has(other.name));
     const isSetting = piece.kind === "variable" && !usesCode && !CLOSES_FILE.test(piece.lines[0] ?? "");
