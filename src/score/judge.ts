@@ -184,11 +184,11 @@ async function findRescue(
   return undefined;
 }
 
-/** Each file as it was meant and as it is. One that Aider made under a mistaken name is left out: it is no lost edit. */
+/** Each file as it was meant and as it is. One that Aider made and no edit means is left out: it is no lost edit. */
 function sideBySide(meant: TextFiles, disk: TextFiles, start: TextFiles): [meant: string, written: string][] {
   const textOf = (files: TextFiles, path: string): string => textIn(files, path) ?? textIn(start, path) ?? "";
   return Object.keys({ ...disk, ...meant })
-    .filter((path) => Object.hasOwn(meant, path) || Object.hasOwn(start, path))
+    .filter((path) => Object.hasOwn(meant, path) || textIn(start, path))
     .map((path) => [textOf(meant, path), textOf(disk, path)]);
 }
 

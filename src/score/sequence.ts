@@ -69,9 +69,10 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     const unreadable = lost.some((block) => !block.extracted && !isBeside(block));
     const isStale = analysis.blocks.some(({ causes }) => causes.includes("stale"));
     const repeated = rounds.slice(0, index).findIndex((earlier) => resendsLandedBlock(round, earlier));
-    const candidates = [sequence.files, ...(isStale ? disks.toReversed() : [])];
+    const followsDamage = rounds[index - 1]?.delivery.effect === "misapplied";
+    const candidates = [sequence.files, ...(isStale || followsDamage ? disks.toReversed() : [])];
     if (repeated >= 0) candidates.unshift(disks[repeated] ?? {});
-    const isInDoubt = unreadable || repeated >= 0 || !analysis.blocks.every(fitsItsFiles);
+    const isInDoubt = unreadable || followsDamage || repeated >= 0 || !analysis.blocks.every(fitsItsFiles);
     const assumed =
       after && isInDoubt ? await readAgainstAssumedFiles(round, start, before, candidates, unreadable) : undefined;
     if ((unreadable && !assumed) || (standing.length > 0 && quotesMarkers(round))) sequence.unreadable ??= index + 1;

@@ -19,3 +19,10 @@ test("a fence for each definition does not delete the helper that it added", asy
   const helper = lines("function decode(text) {", "  return decodeURIComponent(text);", "}");
   expect(await readAgain({ "a.js": stub }, fenced("a.js", parse, "js") + fenced("a.js", helper, "js"))).toEqual([{}]);
 });
+
+test("an insertion that is sent twice, once with a misquoted line, is made once", async () => {
+  const top = lines("def average(xs):", "    return total(xs) / len(xs)");
+  const insert = (context: string) => block("a.py", context, `LIMIT = 10\n\n\n${context}`);
+  const { extracted } = await read({ "a.py": STATS }, insert(top) + insert(swap(top, "total", "totl")));
+  expect(extracted).toEqual({ "a.py": swap(STATS, top, `LIMIT = 10\n\n\n${top}`) });
+});

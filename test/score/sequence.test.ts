@@ -91,6 +91,15 @@ test("an insertion that Aider wrote to a junk file gives way to the retry", asyn
   expect(readings).toEqual([{ "a.py": retry }]);
 });
 
+test("a retry on a file that Aider doubled is meant for the file as it was", async () => {
+  const other = swap(STATS, "xs[1:]", "xs[2:]");
+  const { readings } = await sumOf(
+    [block("a.py", "", other), { "a.py": STATS + other }],
+    [loop, { "a.py": FIXED_STATS + other }],
+  );
+  expect(readings[0]).toEqual({ "a.py": FIXED_STATS });
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

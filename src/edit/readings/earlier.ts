@@ -92,12 +92,12 @@ export function findAlreadyMade(
   const contains = after.join("").includes(before.join(""));
   const grows = replace.map(keyOf).join("").length > search.map(keyOf).join("").length;
   if (rank <= RANKS.elided && !grows) return undefined;
-  const holding = (lines: Lines): Place[] =>
-    findPlaces({ search: replace, replace }, lines, contains && rank === RANKS["inside-lines"] ? rank : RANKS.reflowed)
-      .places;
-  // Where SEARCH still matches exactly, REPLACE may stand around it by chance, unless it once did not.
-  if (rank === RANKS.exact && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0))
-    return undefined;
+  // An insertion repeats SEARCH, so it is as far from the file's text as SEARCH is.
+  const loosest = contains && rank > RANKS.elided && rank <= RANKS.near ? rank : RANKS.reflowed;
+  const holding = (lines: Lines): Place[] => findPlaces({ search: replace, replace }, lines, loosest).places;
+  // Where SEARCH still matches, REPLACE may stand around it by chance, unless it once did not.
+  const mayBeChance = rank === RANKS.exact || loosest === RANKS.near;
+  if (mayBeChance && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0)) return undefined;
   // REPLACE proves a deletion only if it joins the lines on both sides of the deleted text.
   const onlyDeletes = !grows && after.every((key) => before.includes(key));
   if (onlyDeletes && (before[0] !== after[0] || before.at(-1) !== after.at(-1) || after.length < 2)) return undefined;
