@@ -135,7 +135,8 @@ async function readAgainstAssumedFiles(
 
 /** An insertion still matches after it has landed. Sent again with changes, it is meant in place of the first, not beside it. */
 function resendsLandedBlock({ analysis }: JudgedRound, earlier: JudgedRound): boolean {
-  const landed = earlier.analysis.blocks.filter((_, at) => earlier.delivery.landed[at]);
+  const { landed: hasLanded, effect } = earlier.delivery;
+  const landed = earlier.analysis.blocks.filter((_, at) => hasLanded[at] || effect === "misapplied");
   return analysis.blocks.some((block) => block.match !== null && landed.some((old) => addsAgain(block, old)));
 }
 

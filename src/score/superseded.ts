@@ -27,7 +27,7 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   if (lostNames.length > 0 && lostNames.every((name) => namesAddedBy(later.block, /^\S/).includes(name))) return true;
   const { span } = lost.block;
   const now = later.block.span;
-  if (!span || !now || lost.block.kind === "whole-file") return false;
+  if (!span || !now || lost.block.kind === "whole-file" || lost.block.match === "empty") return false;
   const linesAt = ({ round }: SentBlock): string[] => linesOf(textIn(round.context.files, path) ?? "");
   const follow = (lines: Span): Span => followSpan(lines, linesAt(lost), linesAt(later));
   const was = follow(span);

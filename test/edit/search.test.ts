@@ -597,3 +597,28 @@ test("the lines that a placeholder in a misquoted SEARCH stands for are not kept
   const { readings } = await read({ "a.js": file }, block("a.js", search, replace));
   expect(readings.filter((files) => (files["a.js"] ?? file).includes("last(items)"))).toEqual([]);
 });
+
+test("underscores that are escaped as in Markdown are mended, though SEARCH has none", async () => {
+  const reply = block("a.js", "  let sum = 0;\n", "  let sum = START\\_VALUE;\n");
+  expect((await read({ "a.js": SUBTOTAL }, reply)).extracted).toEqual({
+    "a.js": swap(SUBTOTAL, "= 0", "= START_VALUE"),
+  });
+});
+
+test("a new line that copies a quoted one gets the file's characters too", async () => {
+  const file = lines("class In:", "    negated: bool", "", "", "class Or:", "    left: int");
+  const search = lines("    negated:\u00a0bool", "", "", "class Or:");
+  const replace = lines(
+    "    negated:\u00a0bool",
+    "",
+    "",
+    "class Between:",
+    "    negated:\u00a0bool",
+    "",
+    "",
+    "class Or:",
+  );
+  expect((await read({ "a.py": file }, block("a.py", search, replace))).extracted).toEqual({
+    "a.py": swap(file, "class Or", "class Between:\n    negated: bool\n\n\nclass Or"),
+  });
+});

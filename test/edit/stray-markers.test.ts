@@ -61,3 +61,9 @@ test("a diff between markers with no divider is a diff", async () => {
   const { extracted } = await read({ "a.py": STATS }, fenced("a.py", `<<<<<<< SEARCH\n${hunk}>>>>>>> REPLACE\n`));
   expect(extracted).toEqual({ "a.py": swap(STATS, "xs[1:]", "xs") });
 });
+
+test("a fence that is a tag may have the file's name after a colon", async () => {
+  const fixed = swap(DOCUMENTED, "= 80", "= 81");
+  const { extracted } = await read({ "a.js": DOCUMENTED }, `<source>:a.js\n${fixed}</source>\n`, { format: "whole" });
+  expect(extracted).toEqual({ "a.js": fixed });
+});

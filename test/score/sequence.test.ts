@@ -100,6 +100,13 @@ test("a retry on a file that Aider doubled is meant for the file as it was", asy
   expect(readings[0]).toEqual({ "a.py": FIXED_STATS });
 });
 
+test("a lost restatement of the file stays in the sum, beside a retry that changes one of its lines", async () => {
+  const restated = swap(STATS, "total(xs):", "total(xs=()):", "len(xs)", "max(1, len(xs))");
+  expect((await sumOf([block("a.py", "", restated), {}], [loop, { "a.py": FIXED_STATS }])).readings).toEqual([
+    { "a.py": swap(restated, OLD_LOOP, NEW_LOOP) },
+  ]);
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

@@ -49,7 +49,7 @@ export function carryChange(
     if (old.some(({ kind, real }, at) => kind === "elided" && real.length === 0 && old[at - 1]?.kind !== "elided"))
       return undefined;
     const written = fresh.map((line, at) =>
-      rewriteLine(old[pairs[at] ?? -1], indent(line, start + (pairs[at] ?? -0.4))),
+      rewriteLine(old[pairs[at] ?? -1] ?? copiedRow(rows, line), indent(line, start + (pairs[at] ?? -0.4))),
     );
     const lines = written.every((line) => line !== undefined) ? withSkipped(old, written, pairs, side) : undefined;
     if (!lines) return undefined;
@@ -122,6 +122,11 @@ function pairUp(old: readonly Row[], fresh: Lines): (number | undefined)[] {
     }
   }
   return pairs;
+}
+
+/** A new line may be a copy of a quoted one, with its look-alikes. */
+function copiedRow(rows: readonly Row[], line: string): Row | undefined {
+  return rows.find(({ kind, quoted }) => kind === "same" && quoted === line);
 }
 
 /** A changed line as REPLACE has it, but with the file's look-alikes in the parts that did not change. */

@@ -125,6 +125,10 @@ export function decodeNewCode(
     const unmarked = lines.filter((line) => !line.startsWith("-")).map((line) => line.replace(/^\+/, ""));
     undo("line-prefixes", "The new lines start with diff marks.", unmarked, /^[-+]/);
   }
+  if (!added.some((line) => /(?<!\\)_/.test(line))) {
+    const unescaped = lines.map((line) => line.replaceAll("\\_", "_"));
+    undo("escaping", "The new code is escaped as in Markdown.", unescaped, /\\_/);
+  }
   const hasEscapedOperator = (line: string): boolean => /^[^"'`#/]* (?:&[lg]t;=?|[-=]&gt;|&amp;&amp;) /.test(line);
   if (
     !lines.some((line) => /[<>]/.test(line)) &&

@@ -23,7 +23,7 @@ export interface FenceEnd {
 
 const RUN = /^([ \t]*)(`{3,}|~{3,})([^`]*)$/;
 const AFTER_PROSE = /^([^`]*(?:`[^`]+`[^`]*)*?[:.\w]\s*)(`{3,})([\w+#-]+)\s*$/;
-const TAG = /^([ \t]*)(<(?:source|code|pre|codeblock|sourcecode)>)([\w+#./ -]*)$/;
+const TAG = /^([ \t]*)(<(?:source|code|pre|codeblock|sourcecode)>)([\w+#./: -]*)$/;
 const CLOSING = /^[ \t]*(?:`{3,}|~{3,}|<\/(?:source|code|pre|codeblock|sourcecode)>)\s*$/;
 const MAX_LENGTH = 400;
 /** How many lines ahead a docstring, a block comment or a nested fence is followed. */
