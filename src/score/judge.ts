@@ -76,10 +76,16 @@ async function judgeAsPlaced(facts: TrialFacts, others: readonly AlternativeRead
     const doubtful = facts.rounds[round - 1];
     const isTied = settledByTests && doubtful?.analysis.extracted === null;
     if (!isTied || Object.keys(doubtful.after ?? {}).length === 0) continue;
+    // A reading in which a block changes nothing is no place that Aider could have taken.
+    if (changesIn(rounds[round - 1]) < changesIn(doubtful)) continue;
     const judgement = await judgeReading({ ...facts, rounds }, []);
     if (judgement.verdict === "logic") return judgement;
   }
   return undefined;
+}
+
+function changesIn(round: JudgedRound | undefined): number {
+  return round?.analysis.blocks.filter(({ change }) => change).length ?? 0;
 }
 
 /** The first verdict that holds, for one reading of each reply. */

@@ -8,6 +8,8 @@ import type { ReadBlock, Span } from "../edit/types.js";
 import { definedNames } from "../syntax/names.js";
 import type { JudgedRound } from "./round.js";
 
+const IMPORT = /^(?:import|from|use|#include)/;
+
 /** A block, with the round that it came in. */
 export interface SentBlock {
   block: ReadBlock;
@@ -40,7 +42,9 @@ function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
   const was = changeOf(lost);
   const now = changeOf(later);
   // The same line may be wanted in two places, which two blocks that were both placed can show.
-  if (lost.extracted && (lost.path !== later.path || (lost.span && later.span && was.removed.length > 0))) return false;
+  const isAmongOthers = now.added.length > 2 * was.added.length && !was.added.every((key) => IMPORT.test(key));
+  const mayBeElsewhere = lost.span && later.span && (was.removed.length > 0 || isAmongOthers);
+  if (lost.extracted && (lost.path !== later.path || mayBeElsewhere)) return false;
   // A block that misquoted the file is sent again with its names mended.
   const isAlike = (a: string, b: string): boolean =>
     a === b || (!lost.extracted && similarity(a, b) >= THRESHOLDS.sameCode);

@@ -17,6 +17,8 @@ const UNDECIDED = [
   "settings-imagined-line",
   "bucket-renamed-local-four-tries",
   "bucket-halves-swapped",
+  "lockers-new-method-in-search",
+  "history-self-corrects",
 ];
 
 export function expectedVerdicts({ id, truth }: ReplyCase): string[] {

@@ -107,6 +107,16 @@ test("a lost restatement of the file stays in the sum, beside a retry that chang
   ]);
 });
 
+test("a lost line stays in the sum, though a retry has the same line in a new function", async () => {
+  const lost = block("a.py", OLD_LOOP, `    check(xs)\n${OLD_LOOP}`);
+  const last = "    return total(xs) / len(xs)\n";
+  const added = `${last}\n\ndef count(xs):\n    check(xs)\n    return len(xs)\n`;
+  const landed = swap(STATS, last, added);
+  expect((await sumOf([lost, {}], [block("a.py", last, added), { "a.py": landed }])).readings).toEqual([
+    { "a.py": swap(landed, OLD_LOOP, `    check(xs)\n${OLD_LOOP}`) },
+  ]);
+});
+
 test("an edit outside the repository leaves the others readable", async () => {
   expect(await sumOf([block("../notes.txt", "", "Done.\n") + loop, {}])).toEqual({
     readings: [{ "a.py": FIXED_STATS }],

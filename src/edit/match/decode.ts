@@ -125,7 +125,7 @@ export function decodeNewCode(
     const unmarked = lines.filter((line) => !line.startsWith("-")).map((line) => line.replace(/^\+/, ""));
     undo("line-prefixes", "The new lines start with diff marks.", unmarked, /^[-+]/);
   }
-  if (!added.some((line) => /(?<!\\)_/.test(line))) {
+  if (!added.some((line) => /(?<!\\)_/.test(line)) && !old.some((line) => line.includes("\\_"))) {
     const unescaped = lines.map((line) => line.replaceAll("\\_", "_"));
     undo("escaping", "The new code is escaped as in Markdown.", unescaped, /\\_/);
   }
