@@ -161,7 +161,7 @@ function labelOf({ outcomes }: Resolved, choices: Choices): string {
 }
 
 function blockOf(outcome: Outcome, choice: number, extra: Evidence[], isVoid: boolean): ReadBlock {
-  const { kind, path, match, matchLines, span, change, nearest, placeholder } = outcome;
+  const { kind, path, match, matchLines, span, nearest, placeholder } = outcome;
   const result = outcome.results[choice];
   const evidence = [...outcome.evidence, ...extra];
   return {
@@ -170,7 +170,7 @@ function blockOf(outcome: Outcome, choice: number, extra: Evidence[], isVoid: bo
     match,
     matchLines,
     span,
-    change,
+    change: result?.change,
     nearest,
     placeholder,
     evidence,

@@ -72,9 +72,11 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     const followsDamage = rounds[index - 1]?.delivery.effect === "misapplied";
     const candidates = [sequence.files, ...(isStale || followsDamage ? disks.toReversed() : [])];
     if (repeated >= 0) candidates.unshift(disks[repeated] ?? {});
-    const isInDoubt = unreadable || followsDamage || repeated >= 0 || !analysis.blocks.every(fitsItsFiles);
+    const misfits = unreadable || repeated >= 0 || !analysis.blocks.every(fitsItsFiles);
     const assumed =
-      after && isInDoubt ? await readAgainstAssumedFiles(round, start, before, candidates, unreadable) : undefined;
+      after && (misfits || followsDamage)
+        ? await readAgainstAssumedFiles(round, start, before, candidates, unreadable)
+        : undefined;
     if ((unreadable && !assumed) || (standing.length > 0 && quotesMarkers(round))) sequence.unreadable ??= index + 1;
     sequence.lostWhitespace ||= lost.some(changesOnlyWhitespace);
 
@@ -85,7 +87,7 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     sequence.withSuperseded = add(sequence.withSuperseded, all);
     sequence.files = add(sequence.files, standing);
     const alone = analysis.readings[0] && all.length > 0 ? [{ ...before, ...analysis.readings[0] }] : [];
-    const meant = assumed ? [{ ...assumed.before, ...assumed.after }] : alone;
+    const meant = assumed ? [{ ...assumed.before, ...assumed.after }, ...(misfits ? [] : alone)] : alone;
     sequence.steps.push({ meant, disk: after ? { ...before, ...after } : sequence.files });
   }
   return sequence;

@@ -310,3 +310,11 @@ test("a new import goes below the one that it is listed below, and a later strin
   const { readings } = await read({ "a.py": top + STATS }, reply, { format: "raw" });
   expect(readings[0]["a.py"]).toMatch(/^"""Sums."""\nimport math\nimport time\n\nfrom shop import tax\n/);
 });
+
+test("line numbers are taken off below a comment that names the file", async () => {
+  const numbered = FIXED_STATS.trimEnd()
+    .split("\n")
+    .map((line, at) => `${at + 1}\t${line}\n`);
+  const { extracted } = await raw({ "a.py": STATS }, fenced("", `# a.py\n${numbered.join("")}`, "python"));
+  expect(extracted).toEqual({ "a.py": FIXED_STATS });
+});

@@ -5,6 +5,7 @@ import { isBlank, keyOf, type Lines, sameLines, trimBlank } from "../lines.js";
 import type { Rewrite } from "../parse/edit.js";
 import { unfence } from "../parse/fences.js";
 import { unescapeString } from "../parse/fields.js";
+import { isComment } from "../placeholder.js";
 import { contrast } from "./evidence.js";
 import { keyed } from "./place.js";
 
@@ -112,11 +113,13 @@ export function decodeNewCode(
   const [, tag] = ANSWER_TAG.exec(trimBlank(lines)[0] ?? "") ?? [];
   if (isProgram && tag && trimBlank(lines).at(-1) === `</${tag}>`)
     undo("markers", "The new code is wrapped in a tag.", trimBlank(lines).slice(1, -1));
-  const numbers = trimBlank(lines).map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
+  // A comment that names the file may stand above the first number.
+  const numbered = trimBlank(lines).filter((line, at) => at > 0 || !isComment(line));
+  const numbers = numbered.map((line) => Number(/\d+/.exec(NUMBER.exec(line)?.[0] ?? "")?.[0]));
   const counts = numbers.length > 1 && numbers.every((number, at) => number === (numbers[0] ?? 0) + at);
   // Elsewhere, lines that start with `1.` or `1` and a tab are a list or a table.
-  if (counts && (isProgram || /^(?: +\d|\d+ ?[:|])/.test(trimBlank(lines)[0] ?? ""))) {
-    undo("line-prefixes", "The new lines start with line numbers.", withoutNumbers(lines, lines));
+  if (counts && (isProgram || /^(?: +\d|\d+ ?[:|])/.test(numbered[0] ?? ""))) {
+    undo("line-prefixes", "The new lines start with line numbers.", withoutNumbers(lines, numbered));
   }
   if (!isProgram) return { lines, evidence };
   const quoted = new Set(old);

@@ -71,11 +71,12 @@ function resolveEdit(workspace: Workspace, edit: Edit): Outcome | undefined {
   // Lines are reported as they were before the reply.
   const span = followSpan(now, current, originalOf(workspace, path));
   const shift = span.start - now.start;
+  const withChange = (each: Result): Result =>
+    each.lines === current ? each : { ...each, change: each.path ? outcome : changeIn(now, current, each.lines) };
   const moved = {
     ...outcome,
-    results: [...outcome.results, ...asNewFiles(workspace, edit, outcome)],
+    results: [...outcome.results.map(withChange), ...asNewFiles(workspace, edit, outcome)],
     span,
-    change: result && result.lines !== current ? changeIn(now, current, result.lines) : undefined,
     nearest: outcome.nearest && { ...outcome.nearest, line: outcome.nearest.line + shift },
     evidence: evidence.map((each) =>
       each.line && !/stale|overlap/.test(each.cause) ? { ...each, line: each.line + shift } : each,

@@ -18,7 +18,7 @@ export interface Workspace {
 }
 
 /** One way for a file to be after an edit. */
-export interface Result {
+export interface Result extends Pick<ReadBlock, "change"> {
   lines: Lines;
   label: string;
   /** The file that it is for, where that is not the edit's likeliest. */
@@ -30,7 +30,7 @@ export interface Result {
 /** What an edit does to one file. */
 export interface Effect
   extends Pick<Block, "match" | "matchLines" | "evidence">,
-    Pick<ReadBlock, "span" | "change" | "nearest" | "placeholder"> {
+    Pick<ReadBlock, "span" | "nearest" | "placeholder"> {
   /** None where that cannot be told; several in case of doubt, the likeliest first. */
   results: Result[];
   /** The results differ in where the code goes, and not in what the code is. */
