@@ -622,3 +622,15 @@ test("a new line that copies a quoted one gets the file's characters too", async
     "a.py": swap(file, "class Or", "class Between:\n    negated: bool\n\n\nclass Or"),
   });
 });
+
+test("a part of a line that is indented too far takes the new lines back with it", async () => {
+  const file = lines("from fractions import Fraction", "", "HALF = Fraction(1, 2)");
+  const reply = block(
+    "a.py",
+    "    fractions import Fraction\n",
+    lines("    fractions import Fraction", "    from itertools import count"),
+  );
+  expect((await read({ "a.py": file }, reply)).extracted).toEqual({
+    "a.py": swap(file, "Fraction\n", "Fraction\nfrom itertools import count\n"),
+  });
+});

@@ -138,10 +138,10 @@ function widen(rewrite: Rewrite, before: string, after: string, isIndentedAsFile
     const later = [...search.slice(1), ...replace.slice(firstAt + 1)].filter((text) => !isBlank(text));
     // Lines that are indented below one that opens nothing have the file's own indentation.
     const stepsIn = search.length === 1 && indentOf(later[0] ?? "") !== "" && !/[:{([,]\s*$/.test(line);
-    const indent =
-      isIndentedAsFile || stepsIn || later.every((text) => text.startsWith(indentOf(before)))
-        ? indentOf(before)
-        : indentOf(top);
+    // A single line that is indented shows the block's own margin.
+    const hasOwnMargin = search.length === 1 && indentOf(top) !== "" && indentOf(later[0] ?? "") === indentOf(top);
+    const hasFilesMargin = isIndentedAsFile || stepsIn || later.every((text) => text.startsWith(indentOf(before)));
+    const indent = hasFilesMargin && !hasOwnMargin ? indentOf(before) : indentOf(top);
     const restated = keyOf(line).startsWith(keyOf(before)) && !keyOf(top).startsWith(keyOf(before));
     search[0] = indent + before.trimStart() + search[0]?.trimStart();
     replace[firstAt] = indent + (restated ? "" : before.trimStart()) + line.trimStart();
