@@ -68,9 +68,10 @@ export class LiveModel {
     const countTokens: CountTokens = (others) => this.#countTokens({ ...call, messages: others }, options);
     const chat = readRequest(response.request ?? call);
     // Some servers leave what their cache held out of the count, and no cache holds a prompt with a new start.
-    const recounted = promptWasCut(chat, tokens.input) ? await countTokens(withNewStart(messages)) : null;
+    const looksCut = promptWasCut(chat, tokens.input);
+    const recounted = looksCut ? await countTokens(withNewStart(messages)) : null;
     const counted = recounted ?? tokens.input;
-    if (promptWasCut(chat, counted)) return { ...response, promptCut: true };
+    if (looksCut && promptWasCut(chat, counted)) return { ...response, promptCut: true };
     if (estimate === null) return { ...response, promptCut: false };
     const context = await this.context.size();
     const promptCut =
