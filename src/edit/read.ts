@@ -8,7 +8,7 @@ import { joinLines } from "./lines.js";
 import { inlineCode } from "./parse/bare-code.js";
 import type { Edit } from "./parse/edit.js";
 import { findEdits } from "./parse/edits.js";
-import { isKnown } from "./readings/names.js";
+import { isKnown, withoutJunkFiles } from "./readings/names.js";
 import { type Choices, type Resolved, resolveEdits } from "./readings/resolve.js";
 import { type Outcome, textIn, type Workspace } from "./readings/workspace.js";
 import { THRESHOLDS } from "./thresholds.js";
@@ -25,7 +25,7 @@ export async function readReply(context: ReplyContext): Promise<ReplyAnalysis> {
       if (found === null && languageOf(path)) needed.add(path);
       return found;
     };
-    const analysis = analyzeReply(context, {
+    const analysis = analyzeReply(withoutJunkFiles(context), {
       ...syntax,
       outline: (path, text) => noting(path, syntax.outline(path, text)),
       withTree: (path, text, read) => noting(path, syntax.withTree(path, text, read)),

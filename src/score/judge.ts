@@ -1,6 +1,7 @@
 import { count } from "../base/plain-text.js";
 import { driftBetween } from "../edit/delivery.js";
 import { sameButForWhitespace } from "../edit/lines.js";
+import { isNameComment } from "../edit/parse/names.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { TextFiles } from "../edit/types.js";
 import type { Tally } from "../schema/outcome.js";
@@ -125,6 +126,12 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
   const meant = await test(landed ? final : sequence.files);
   if (meant.ruling) return given(meant.ruling.verdict, meant.ruling.reason);
   if (landed) return given("logic", `The edits landed as meant, and the code passes ${result}.`);
+  if (await hasLanded({ ...sequence, files: sequence.asSeen }, final, facts)) {
+    return given(
+      "undetermined",
+      "A retry changed a file that Aider had damaged, and may have meant all that it left there.",
+    );
+  }
   const misread = await mayBeMisread(rounds, sequence.files);
   if (misread)
     return given("undetermined", `An edit stayed lost, and ${misread} does not parse with it as it was read.`);
@@ -192,10 +199,16 @@ async function findRescue(
 
 /** Each file as it was meant and as it is. One that Aider made and no edit means is left out: it is no lost edit. */
 function sideBySide(meant: TextFiles, disk: TextFiles, start: TextFiles): [meant: string, written: string][] {
-  const textOf = (files: TextFiles, path: string): string => textIn(files, path) ?? textIn(start, path) ?? "";
+  const textOf = (files: TextFiles, path: string): string =>
+    withoutNameComment(textIn(files, path) ?? textIn(start, path) ?? "", path);
   return Object.keys({ ...disk, ...meant })
     .filter((path) => Object.hasOwn(meant, path) || textIn(start, path))
     .map((path) => [textOf(meant, path), textOf(disk, path)]);
+}
+
+/** A first line that only names the file is a label, which Aider writes in some formats and not in others. */
+function withoutNameComment(text: string, path: string): string {
+  return text.replace(/^.*\r?\n/, (top) => (isNameComment(top, path) ? "" : top));
 }
 
 function describe({ by, round }: Candidate): string {

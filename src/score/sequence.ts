@@ -4,10 +4,10 @@ import { mergeText } from "../edit/merge.js";
 import { markerOn } from "../edit/parse/markers.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { ReadBlock, TextFiles } from "../edit/types.js";
-import type { Cause } from "../schema/vocabulary.js";
+import { assumedFiles } from "./assumed-files.js";
 import { alternativeReadings } from "./readings.js";
-import { analyze, isRefused, type JudgedRound } from "./round.js";
-import { addsAgain, type SentBlock, supersedes } from "./superseded.js";
+import { isRefused, type JudgedRound } from "./round.js";
+import { type SentBlock, supersedes } from "./superseded.js";
 
 // Every set of files here holds only those that differ from the files of the first round.
 
@@ -17,6 +17,8 @@ export interface Sequence {
   files: TextFiles;
   /** With those blocks too, where no later one changes the same lines. */
   withSuperseded: TextFiles;
+  /** Where a retry quotes what Aider damaged, the model has seen that file. This takes it to mean all that it left there. */
+  asSeen: TextFiles;
   /** What each reply alone makes of the files that it was written for, and what was on disk after it. */
   steps: { meant: TextFiles[]; disk: TextFiles }[];
   /** The first round, counted from 1, with an edit that stayed lost and whose meaning cannot be told. */
@@ -24,14 +26,6 @@ export interface Sequence {
   /** An edit that changes only whitespace stayed lost. Comparing the files would take that for harmless. */
   lostWhitespace: boolean;
 }
-
-/** The files that a model took itself to be editing, and what its reply makes of them. */
-interface Assumption {
-  before: TextFiles;
-  after: TextFiles;
-}
-
-const QUOTES_OTHER_FILES: Cause[] = ["already-applied", "stale", "not-in-file"];
 
 /** The sum of some replies in each way that they can be taken, the likeliest first. */
 export async function sumReplies(
@@ -52,13 +46,19 @@ export async function sumReplies(
  */
 export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequence> {
   const start = rounds[0]?.context.files ?? {};
-  const sequence: Sequence = { files: {}, withSuperseded: {}, steps: [], lostWhitespace: false };
+  const sequence: Sequence = { files: {}, withSuperseded: {}, asSeen: {}, steps: [], lostWhitespace: false };
+  const repeats = rounds.filter((round, index) => repeatsApplied(round, rounds.slice(0, index)));
   for (const [index, round] of rounds.entries()) {
     const { context, analysis, delivery, after } = round;
     const disks = [{}, ...sequence.steps.map(({ disk }) => disk)];
     const before = after ? (disks.at(-1) ?? {}) : sequence.files;
+    if (repeats.includes(round)) {
+      sequence.steps.push({ meant: [], disk: { ...before, ...after } });
+      continue;
+    }
     const later = rounds
       .slice(index + 1)
+      .filter((each) => !repeats.includes(each))
       .flatMap((each) => each.analysis.blocks.map((block) => ({ block, round: each })));
     const all = [...analysis.blocks.keys()];
     const standing = all.filter((at) => isStillMeant(round, at, later));
@@ -67,16 +67,8 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     const isBeside = ({ causes }: ReadBlock): boolean =>
       causes.includes("protected-path") && analysis.blocks.some(({ extracted }) => extracted);
     const unreadable = lost.some((block) => !block.extracted && !isBeside(block));
-    const isStale = analysis.blocks.some(({ causes }) => causes.includes("stale"));
-    const repeated = rounds.slice(0, index).findIndex((earlier) => resendsLandedBlock(round, earlier));
-    const followsDamage = rounds[index - 1]?.delivery.effect === "misapplied";
-    const candidates = [sequence.files, ...(isStale || followsDamage ? disks.toReversed() : [])];
-    if (repeated >= 0) candidates.unshift(disks[repeated] ?? {});
-    const misfits = unreadable || repeated >= 0 || !analysis.blocks.every(fitsItsFiles);
-    const assumed =
-      after && (misfits || followsDamage)
-        ? await readAgainstAssumedFiles(round, start, before, candidates, unreadable)
-        : undefined;
+    const past = { rounds: rounds.slice(0, index), disks, sum: sequence.files };
+    const assumed = after && index > 0 ? await assumedFiles(round, past, unreadable) : undefined;
     if ((unreadable && !assumed) || (standing.length > 0 && quotesMarkers(round))) sequence.unreadable ??= index + 1;
     sequence.lostWhitespace ||= lost.some(changesOnlyWhitespace);
 
@@ -84,13 +76,23 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
       assumed
         ? carryOver((path) => textIn(assumed.before, path) ?? textIn(start, path), assumed.after, sum, start)
         : carryOver((path) => textIn(context.files, path), meantBy(round, blocks), sum, start);
+    const quotesDamage = !assumed && past.rounds.some(({ delivery }) => delivery.effect === "misapplied");
+    sequence.asSeen = quotesDamage
+      ? { ...sequence.asSeen, ...meantBy(round, standing) }
+      : add(sequence.asSeen, standing);
     sequence.withSuperseded = add(sequence.withSuperseded, all);
     sequence.files = add(sequence.files, standing);
     const alone = analysis.readings[0] && all.length > 0 ? [{ ...before, ...analysis.readings[0] }] : [];
-    const meant = assumed ? [{ ...assumed.before, ...assumed.after }, ...(misfits ? [] : alone)] : alone;
+    const meant = assumed ? [{ ...assumed.before, ...assumed.after }, ...(assumed.alsoFitsDisk ? alone : [])] : alone;
     sequence.steps.push({ meant, disk: after ? { ...before, ...after } : sequence.files });
   }
   return sequence;
+}
+
+/** A reply that is sent again word for word means what it meant before, whatever it now makes of the files that it changed. */
+function repeatsApplied({ context }: JudgedRound, earlier: readonly JudgedRound[]): boolean {
+  const copies = earlier.slice(earlier.findLastIndex((round) => round.context.reply !== context.reply) + 1);
+  return copies.some(({ analysis, after = {} }) => analysis.readings.length > 0 && Object.keys(after).length > 0);
 }
 
 /** Applies the change from `base` to `theirs` to the `sum`. In a conflict the change wins. */
@@ -106,45 +108,6 @@ function carryOver(
     return [path, was === undefined || ours === undefined || was === ours ? text : mergeText(was, ours, text)];
   });
   return { ...sum, ...Object.fromEntries(merged) };
-}
-
-/**
- * A model may take its earlier edits for landed as it meant them, or for not landed at all. This reads a reply against
- * each such set of files, and gives the first that it fits.
- */
-async function readAgainstAssumedFiles(
-  { context }: JudgedRound,
-  start: TextFiles,
-  disk: TextFiles,
-  candidates: readonly TextFiles[],
-  unreadable: boolean,
-): Promise<Assumption | undefined> {
-  let loose: Assumption | undefined;
-  for (const before of candidates) {
-    const paths = Object.keys({ ...disk, ...before });
-    const texts = paths.map((path) => [path, textIn(before, path) ?? textIn(start, path) ?? ""] as const);
-    if (texts.every(([path, text]) => text === (textIn(context.files, path) ?? ""))) continue;
-    const shown = [...context.editable, ...context.readOnly, ...paths].flatMap((path) => {
-      const text = textIn(context.files, path);
-      return text === undefined ? [] : [[path, text] as const];
-    });
-    const { extracted, blocks } = await analyze({ ...context, files: Object.fromEntries([...shown, ...texts]) });
-    if (extracted && blocks.every(fitsItsFiles)) return { before, after: extracted };
-    if (extracted && unreadable) loose ??= { before, after: extracted };
-  }
-  return loose;
-}
-
-/** An insertion still matches after it has landed. Sent again with changes, it is meant in place of the first, not beside it. */
-function resendsLandedBlock({ analysis }: JudgedRound, earlier: JudgedRound): boolean {
-  const { landed: hasLanded, effect } = earlier.delivery;
-  const landed = earlier.analysis.blocks.filter((_, at) => hasLanded[at] || effect === "misapplied");
-  return analysis.blocks.some((block) => block.match !== null && landed.some((old) => addsAgain(block, old)));
-}
-
-/** Whether nothing suggests that the block was written for another version of its file. */
-function fitsItsFiles({ match, causes }: ReadBlock): boolean {
-  return match !== "ambiguous" && !causes.some((cause) => QUOTES_OTHER_FILES.includes(cause));
 }
 
 function isStillMeant(round: JudgedRound, at: number, later: readonly SentBlock[]): boolean {

@@ -34,7 +34,9 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const follow = (lines: Span): Span => followSpan(lines, linesAt(lost), linesAt(later));
   const was = follow(span);
   const samePlace = overlap(was, now) * 2 > Math.max(was.end - was.start, now.end - now.start);
-  return samePlace || overlap(follow(changedLines(lost.block, span)), changedLines(later.block, now)) > 0;
+  const changed = changedLines(later.block, now);
+  const meets = (lines: Span): boolean => changed.some((other) => overlap(lines, other) > 0);
+  return samePlace || changedLines(lost.block, span).map(follow).some(meets);
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
@@ -75,13 +77,14 @@ function changeOf(block: ReadBlock): Record<"added" | "removed", string[]> {
   return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
 }
 
-/** The span without the context at its ends. An insertion counts as the line that it comes before. */
-function changedLines(block: ReadBlock, span: Span): Span {
+/** The stretches of a block's span that it changes. An insertion counts as the line that it comes before. */
+function changedLines(block: ReadBlock, span: Span): Span[] {
   const { search, replace } = halvesOf(block);
   const trimmed = (lines: Lines): Lines => lines.map((line) => line.trim());
-  const changes = differences(trimmed(search), trimmed(replace));
-  const start = span.start + (changes[0]?.start ?? 0);
-  return { start, end: Math.max(span.end - (search.length - (changes.at(-1)?.end ?? 0)), start + 1) };
+  return differences(trimmed(search), trimmed(replace)).map(({ start, end }) => ({
+    start: span.start + start,
+    end: span.start + Math.max(end, start + 1),
+  }));
 }
 
 /** As they stand in the file, or as the model wrote them where the block has no place. */

@@ -58,3 +58,25 @@ test("a syntax error is held against the model only where its lost block could b
   expect(await verdictOf(() => 0, [block("a.js", AREA[0], broken), START])).toBe("both");
   expect(await verdictOf(() => 0, [block("a.js", "  return 0; \n", broken), START])).toBe("undetermined");
 });
+
+test("a first line that only names the file is no lost edit", async () => {
+  const wrong = swap(START, ...AREA);
+  const round = await judgeRound(
+    contextOf({ "a.js": START }, `\`\`\`js\n// a.js\n${wrong}\`\`\`\n`, { format: "whole" }),
+    {
+      "a.js": wrong,
+    },
+  );
+  const test = async () => ({ passes: false, checks: { passed: 0, total: 1 } });
+  expect((await judge({ rounds: [round], final: { "a.js": wrong }, test })).verdict).toBe("logic");
+});
+
+test("a retry that quotes Aider's damage may mean all that it leaves there", async () => {
+  const damaged = swap(START, AREA[0], "  return side;\n", AROUND[0], "  return side + 4;\n");
+  const retry = block("a.js", "  return side + 4;\n", "  return side + 5;\n");
+  const played: [string, string][] = [
+    [block("a.js", ...AREA), damaged],
+    [retry, swap(damaged, "+ 4", "+ 5")],
+  ];
+  expect(await verdictOf(() => 1, ...played)).toBe("undetermined");
+});

@@ -3,7 +3,17 @@ import type { TextFiles } from "../../src/edit/types.js";
 import { testReadings } from "../../src/score/readings.js";
 import { type JudgedRound, judgeRound } from "../../src/score/round.js";
 import { sumReplies } from "../../src/score/sequence.js";
-import { block, contextOf, FIXED_STATS, NEW_LOOP, OLD_LOOP, STATS, swap } from "../edit/support.js";
+import {
+  block,
+  contextOf,
+  FIXED_STATS,
+  FIXED_TOTAL,
+  fenced,
+  NEW_LOOP,
+  OLD_LOOP,
+  STATS,
+  swap,
+} from "../edit/support.js";
 
 /** Each round is a reply, and the files that then changed on disk. */
 async function sumOf(...played: [string, TextFiles][]) {
@@ -142,5 +152,51 @@ test("readings have a result only where they agree", async () => {
     "pass",
     "fail",
     "disagree",
+  ]);
+});
+
+test("a reply that is repeated word for word adds nothing, whatever Aider has made of the file", async () => {
+  const reply = fenced("a.py", FIXED_TOTAL, "python");
+  const wrecked = { "a.py": FIXED_TOTAL };
+  expect(await sumOf([reply, wrecked], [reply, {}], [reply, {}])).toEqual({ readings: [{ "a.py": FIXED_STATS }] });
+});
+
+test("a retry that adds what a draft has already put on disk is meant for the file as it was", async () => {
+  const header = "def average(xs):\n";
+  const above = (body: string) => `def largest(xs):\n    return ${body}\n\n\n${header}`;
+  const draft = block("a.py", header, above("max(xs)"));
+  const answer = block("a.py", `│${header}`, above("0").replace(/.*\n/g, "│$&"));
+  const once = swap(STATS, header, above("max(xs)"));
+  const { readings } = await sumOf(
+    [`<think>\n${draft}</think>\n${answer}`, { "a.py": once }],
+    [draft, { "a.py": swap(once, header, above("max(xs)")) }],
+  );
+  expect(readings).toEqual([{ "a.py": once }]);
+});
+
+test("a retry that matches the damaged file exactly is not stretched to fit an earlier one", async () => {
+  const [top, loops, guard] = [
+    "def total(xs):\n    result = 0\n",
+    "    for x in xs:\n        result += x\n",
+    "    if len(xs) < 0:\n        return None\n",
+  ];
+  const start = `${top}${loops}${guard}    return result\n`;
+  const drafted = `${top}${guard}${loops}    return result\n`;
+  const meant = swap(drafted, "< 0", "< 1");
+  const reply = `<think>\n${block("a.py", start, drafted)}</think>\n${block("a.py", start, meant)}`;
+  const first = await judgeRound(contextOf({ "a.py": start }, reply), { "a.py": drafted });
+  const retry = block("a.py", top + guard, swap(top + guard, "< 0", "< 1"));
+  const second = await judgeRound(contextOf({ "a.py": drafted }, retry, { earlier: [{ "a.py": start }] }), {
+    "a.py": meant,
+  });
+  expect((await sumReplies([first, second])).readings).toEqual([{ "a.py": meant }]);
+});
+
+test("a lost block stays in the sum, where a retry changes a line between two that it changes", async () => {
+  const total = STATS.slice(0, STATS.indexOf("\n\n") + 1);
+  const ends = ["result = 0", "result = 0.0", "return result", "return round(result)"];
+  const lost = block("a.py", swap(total, "x in", "x  in"), swap(total, "x in", "x  in", ...ends));
+  expect((await sumOf([lost, {}], [loop, { "a.py": FIXED_STATS }])).readings).toEqual([
+    { "a.py": swap(FIXED_STATS, ...ends) },
   ]);
 });

@@ -1,4 +1,5 @@
 import type { Lines } from "../lines.js";
+import { isComment } from "../placeholder.js";
 import type { FileName } from "./edit.js";
 
 type IsKnown = (path: string) => boolean;
@@ -27,6 +28,11 @@ export function nameOnLine(line: string, isKnown: IsKnown): FileName | undefined
     .find((part) => isKnown(part) || isPathLike(part));
   if (text === undefined) return undefined;
   return text === written ? { text, source: "line" } : { text, source: "line", decorated: written };
+}
+
+/** Whether a line is a comment that only names a file. */
+export function isNameComment(line: string, path: string): boolean {
+  return isComment(line) && nameOnLine(line, (text) => text === path) !== undefined;
 }
 
 /** The name on the last line of some prose, or on a heading just before that line. */

@@ -7,8 +7,8 @@ import { isQuotation } from "../apply/fragment.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
 import type { Edit } from "../parse/edit.js";
-import { nameOnLine } from "../parse/names.js";
-import { isComment, isRealCode } from "../placeholder.js";
+import { isNameComment } from "../parse/names.js";
+import { isRealCode } from "../placeholder.js";
 import { earlierTexts } from "./earlier.js";
 import { fitsLanguage, isShell, isTranscript } from "./language.js";
 import { baseOf, candidatesOf, protectionOf, resolveName } from "./names.js";
@@ -225,7 +225,7 @@ function place(workspace: Workspace, edit: Edit, listing: Listing): PlacedListin
 function withoutNameComment(edit: Edit, lines: Lines, path: string, old: Lines, isWritten: boolean): Lines {
   const at = lines.findIndex((line) => !isBlank(line));
   const top = lines[at] ?? "";
-  if (!isComment(top) || !nameOnLine(top, (text) => text === path) || keyOf(top) === keyOf(old[0] ?? "")) return lines;
+  if (!isNameComment(top, path) || keyOf(top) === keyOf(old[0] ?? "")) return lines;
   const isLabel = extensionOf(path) === "json" || (edit.name?.source === "comment" && !isWritten);
   return isLabel ? lines.slice(isBlank(lines[at + 1] ?? "x") ? at + 2 : at + 1) : lines;
 }
