@@ -1,9 +1,8 @@
 import type { Evidence } from "../../schema/block.js";
 import { extensionOf } from "../../syntax/languages.js";
-import { keepAnchor } from "../apply/anchor.js";
 import { carryChange } from "../apply/carry.js";
 import { type Filled, fillPlaceholders } from "../apply/placeholders.js";
-import { joinLines, keyOf, type Lines, linesOf, occurrences, splice, trimBlank } from "../lines.js";
+import { joinLines, keyOf, type Lines, linesOf, splice } from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
 import { contrast, evidenceOf } from "../match/evidence.js";
 import { RANKS } from "../match/matchers.js";
@@ -12,7 +11,7 @@ import type { Edit } from "../parse/edit.js";
 import { isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { mendTornCode } from "./torn-code.js";
-import { ALREADY_APPLIED, ALREADY_MADE, type Effect, textIn, type Workspace } from "./workspace.js";
+import { type Effect, textIn, type Workspace } from "./workspace.js";
 
 /** Makes a block's change at the places that a matcher of this `rank` found. Each further place is a further result. */
 export function applyAtPlaces(
@@ -109,25 +108,7 @@ function applyAt(
     label: index > 0 || placeholder ? "kept the code that the placeholder stands for" : how,
     settledByTests,
   }));
-  const later = workspace.edits.slice(workspace.edits.indexOf(edit) + 1);
-  const quotedLater = (line: string): boolean =>
-    later.some(({ versions: [{ search }] }) => search.some((each) => keyOf(each) === keyOf(line)));
-  const anchored = carried[0] && keepAnchor(file, place, carried[0], quotedLater);
-  if (!anchored) {
-    const mended = carried[0] && mendTornCode({ workspace, edit, path, file, start, end, fresh: carried[0] });
-    if (!mended) return { evidence, results, placeholder };
-    const both = mended.comeFirst ? [...mended.results, ...results] : [...results, ...mended.results];
-    return { evidence: [...evidence, mended.evidence], results: both, placeholder, settledByTests: true };
-  }
-  // An anchor that was kept still matches when the block is sent again.
-  if (anchored.certain && occurrences(file, trimBlank(carried[0] ?? [])).length > 0)
-    return { evidence: [ALREADY_APPLIED], results: [{ lines: file, label: ALREADY_MADE }] };
-  const kept = { lines: anchored.lines, label: `kept "${anchored.dropped.trim()}", which REPLACE left out` };
-  if (!anchored.certain) return { evidence, results: [...results, kept], placeholder };
-  evidence.push({
-    cause: "anchor",
-    note: `REPLACE leaves out "${anchored.dropped.trim()}", and the file still needs it.`,
-    line: start + 1,
-  });
-  return { evidence, results: [kept], placeholder };
+  const [fresh] = carried;
+  const mended = fresh && mendTornCode({ workspace, edit, path, file, start, end, fresh, literal: results });
+  return { results, ...mended, evidence: [...evidence, ...(mended?.evidence ?? [])], placeholder };
 }
