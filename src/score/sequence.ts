@@ -53,7 +53,7 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
     const disks = [{}, ...sequence.steps.map(({ disk }) => disk)];
     const before = after ? (disks.at(-1) ?? {}) : sequence.files;
     if (repeats.includes(round)) {
-      sequence.steps.push({ meant: [], disk: { ...before, ...after } });
+      sequence.steps.push({ meant: sequence.steps.at(-1)?.meant ?? [], disk: { ...before, ...after } });
       continue;
     }
     const later = rounds

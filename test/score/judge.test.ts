@@ -80,3 +80,11 @@ test("a retry that quotes Aider's damage may mean all that it leaves there", asy
   ];
   expect(await verdictOf(() => 1, ...played)).toBe("undetermined");
 });
+
+test("a right insertion that is repeated, and so written twice, was lost", async () => {
+  const header = "function area(side) {\n";
+  const reply = block("a.js", header, `let calls = 0;\n${header}`);
+  const once = `let calls = 0;\n${START}`;
+  const passed = (text: string) => (text === once ? 2 : 0);
+  expect(await verdictOf(passed, [reply, once], [reply, `let calls = 0;\n${once}`])).toBe("format");
+});
