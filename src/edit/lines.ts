@@ -54,6 +54,11 @@ export function indentOf(line: string): string {
   return line.slice(0, line.length - line.trimStart().length);
 }
 
+/** An odd space before a line is more often the mark of a diff than a part of its indentation. */
+export function isOddlyIndented(line: string): boolean {
+  return /^ (?: {2})*[^ ]/.test(line);
+}
+
 /** The whitespace at the end of a line. */
 export function tailOf(line: string): string {
   return line.slice(line.trimEnd().length);

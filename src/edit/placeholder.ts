@@ -1,7 +1,7 @@
 const COMMENT = /^(?:\/\/+|#+(?![\w[!])|\{?\/\*+|\*(?=\s|\/|$)|<!--|--(?=\s)|;+(?=\s|;)|%+(?=\s)|\(\*)/;
 const COMMENT_END = /(?:\*\/\}?|-->|\*\))$/;
 const MAX_LENGTH = 120;
-const ONE_LINE_BODY = /(?:\{(.*)\}[;,]?|\)(?:\s*->[^:]+)?:(?:\s*(?:pass|\.\.\.)(?=\s+#))?(.+))$/;
+const ONE_LINE_BODY = /(?:\{(.*)\}[;,]?|\)(?:\s*->[^:]+)?:(.+))$/;
 const MAX_ONE_LINE_BODY = 300;
 
 /** Words that say that something was left as it was. */
@@ -22,8 +22,9 @@ const ENDS_UNCHANGED = /(?:\b(?:unchanged|for brevity)|(?:remains?|stays?) (?:th
  * Whether a line is worded as a stand-in for code that was left out, as `// ... rest unchanged` is. It is one only
  * where code is missing: see apply/placeholders.ts.
  */
-export function isPlaceholder(line: string): boolean {
-  if (line.length > MAX_LENGTH + 80) return false;
+export function isPlaceholder(written: string): boolean {
+  if (written.length > MAX_LENGTH + 80) return false;
+  const line = written.replace(/^\s*(?:pass|\.\.\.)\s+(?=#)/, "");
   const inner = line.trim().replace(COMMENT, "").replace(COMMENT_END, "").replaceAll("…", "...").trim();
   const text = inner.replace(/^[[(<{]\s*|\s*[\])>}]$/g, "");
   if (/^(?:\.{3,}|\. \. \.|⋮)[,;]?$/.test(text)) return true;

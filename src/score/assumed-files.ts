@@ -39,15 +39,15 @@ export async function assumedFiles(
 ): Promise<Assumption | undefined> {
   const start = rounds[0]?.context.files ?? {};
   const resent = rounds.findIndex((earlier) => resendsLandedBlock(analysis, earlier));
-  const followsDamage = rounds.some(({ delivery }) => delivery.effect === "misapplied");
+  const damaged = rounds.findIndex(({ delivery }) => delivery.effect === "misapplied");
   const onDisk = isUnreadable ? Infinity : misfitsOf(analysis, context.files, start) + Number(resent >= 0);
-  if (onDisk === 0 && !followsDamage) return undefined;
+  if (onDisk === 0 && damaged < 0) return undefined;
 
   const isStale = analysis.blocks.some(({ causes }) => causes.includes("stale"));
   const candidates = [
     ...(resent >= 0 ? disks.slice(resent, resent + 1) : []),
     sum,
-    ...(isStale || followsDamage ? disks.toReversed() : []),
+    ...disks.slice(0, isStale ? undefined : damaged + 1).toReversed(),
   ];
   let best: Assumption | undefined;
   let fewest = Math.max(1, onDisk);

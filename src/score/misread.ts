@@ -1,6 +1,7 @@
 import { textIn } from "../edit/readings/workspace.js";
 import type { ReadBlock, TextFiles } from "../edit/types.js";
 import { loadSyntax } from "../syntax/parser.js";
+import { breaksIndentation } from "../syntax/python-indentation.js";
 import type { JudgedRound } from "./round.js";
 
 /**
@@ -11,9 +12,12 @@ export async function mayBeMisread(rounds: readonly JudgedRound[], meant: TextFi
   const lost = rounds.flatMap(({ analysis, delivery }) => analysis.blocks.filter((_, at) => !delivery.landed[at]));
   const paths = Object.keys(meant).filter((path) => lost.some((block) => block.path === path && isInterpreted(block)));
   const syntax = await loadSyntax(paths);
-  const hasError = (files: TextFiles, path: string): boolean =>
-    syntax.outline(path, textIn(files, path) ?? "")?.hasError ?? false;
-  return paths.find((path) => hasError(meant, path) && !hasError(rounds[0]?.context.files ?? {}, path));
+  return paths.find((path) => {
+    const before = textIn(rounds[0]?.context.files ?? {}, path) ?? "";
+    const after = textIn(meant, path) ?? "";
+    const gainsError = syntax.outline(path, after)?.hasError && !syntax.outline(path, before)?.hasError;
+    return gainsError || breaksIndentation(path, before, after);
+  });
 }
 
 function isInterpreted({ match, causes }: ReadBlock): boolean {

@@ -43,10 +43,10 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
 function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
   const was = changeOf(lost);
   const now = changeOf(later);
-  // The same line may be wanted in two places, which two blocks that were both placed can show.
+  // The same line may be wanted in two places, which two blocks that both have a place can show.
   const isAmongOthers = now.added.length > 2 * was.added.length && !was.added.every((key) => IMPORT.test(key));
-  const mayBeElsewhere = lost.span && later.span && (was.removed.length > 0 || isAmongOthers);
-  if (lost.extracted && (lost.path !== later.path || mayBeElsewhere)) return false;
+  const mayBeElsewhere = lost.span && later.span && (isAmongOthers || (lost.extracted && was.removed.length > 0));
+  if (mayBeElsewhere || (lost.extracted && lost.path !== later.path)) return false;
   // A block that misquoted the file is sent again with its names mended.
   const isAlike = (a: string, b: string): boolean =>
     a === b || (!lost.extracted && similarity(a, b) >= THRESHOLDS.sameCode);

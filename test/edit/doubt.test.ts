@@ -50,6 +50,22 @@ describe("an insertion that drops its anchor keeps it", () => {
       "FLOOR = 0\n",
       swap(ACCOUNT, documented, `FLOOR = 0\n\n${documented}`),
     ],
+    [
+      "only its decorator",
+      "a.py",
+      decorated,
+      "    @logged\n",
+      method,
+      swap(decorated, "    @logged\n", `${method}    @logged\n`),
+    ],
+    [
+      "context below it",
+      "a.py",
+      ACCOUNT,
+      `${withdraw}        if amount > LIMIT:\n`,
+      `${method}        if amount > LIMIT:\n`,
+      swap(ACCOUNT, withdraw, method + withdraw),
+    ],
     ["a function in braces", "a.js", CART, header, helper, swap(CART, header, helper + header)],
     ["context above it", "a.js", CART, `}\n\n${header}`, `}\n\n${helper}`, swap(CART, header, helper + header)],
   ])("%s", async (_, path, text, search, replace, meant) => {
@@ -62,6 +78,13 @@ describe("an insertion that drops its anchor keeps it", () => {
   test.each([
     ["a renaming", "a.py", ACCOUNT, withdraw, "    def take(self, amount):\n"],
     ["a renaming with a docstring", "a.py", ACCOUNT, withdraw, '    def take(self, amount):\n        """Takes."""\n'],
+    [
+      "a renaming with a new first statement, in context",
+      "a.py",
+      ACCOUNT,
+      `${withdraw}        if amount > LIMIT:\n`,
+      "    def take(self, amount):\n        amount = abs(amount)\n\n        if amount > LIMIT:\n",
+    ],
     ["a function in the place of another", "a.js", CART, LABEL, helper],
   ])("%s is taken literally", async (_, path, text, search, replace) => {
     expect(await read({ [path]: text }, block(path, search, replace))).toMatchObject({
@@ -81,6 +104,71 @@ describe("an insertion that drops its anchor keeps it", () => {
       ["def clear(self):", "def withdraw(self, amount=1):"],
     ]);
   });
+});
+
+describe("an edit that tears the code beside SEARCH has a reading that leaves it whole", () => {
+  const last = "  return Number(value.toFixed(digits));\n";
+  const fresh = "  return +value.toFixed(digits);\n";
+  test.each([
+    ["a closing brace", "  return sum;\n", "  return sum || 0;\n}\n", swap(CART, "return sum;", "return sum || 0;")],
+    [
+      "the next header",
+      "  return sum;\n}\n",
+      "  return sum || 0;\n}\n\nexport function label(count) {\n",
+      swap(CART, "return sum;", "return sum || 0;"),
+    ],
+    ["the header above", last, `function round(value, digits) {\n${fresh}`, swap(CART, last, fresh)],
+  ])("REPLACE repeats %s", async (_, search, replace, meant) => {
+    const { readings } = await read({ "a.js": CART }, block("a.js", search, replace));
+    expect(readings).toEqual([{ "a.js": meant }, { "a.js": swap(CART, search, replace) }]);
+  });
+
+  test("a new block that ends as the next line does is taken literally", async () => {
+    const search = "    sum += item.price;\n";
+    const replace = `${search}  }\n  for (const item of items) {\n    sum += item.fee;\n`;
+    const { readings } = await read({ "a.js": CART }, block("a.js", search, replace));
+    expect(readings).toEqual([{ "a.js": swap(CART, search, replace) }]);
+  });
+
+  test("a guard in the place of a `return` may be meant above it", async () => {
+    const search = "    return result\n";
+    const guard = "    if result < 0:\n        return 0\n";
+    const { readings } = await read({ "a.py": STATS }, block("a.py", search, guard));
+    expect(readings).toEqual([{ "a.py": swap(STATS, search, guard) }, { "a.py": swap(STATS, search, guard + search) }]);
+  });
+});
+
+test("a range of lines in place of SEARCH gives a definition's new version, and no second one", async () => {
+  const { readings } = await read({ "a.py": `LIMIT = 1\n\n${STATS}` }, block("a.py", "lines 3-7\n", FIXED_TOTAL));
+  expect(readings).toEqual([{ "a.py": `LIMIT = 1\n\n${FIXED_STATS}` }]);
+});
+
+test("`pass` with a placeholder beside it stands for the old body", async () => {
+  const listing = `${FIXED_TOTAL}\n\ndef average(xs):\n    pass  # same as before\n`;
+  const { readings } = await read({ "a.py": STATS }, fenced("a.py", listing, "python"), { format: "whole" });
+  expect(readings[0]).toEqual({ "a.py": FIXED_STATS });
+});
+
+test("an added line keeps its depth beside context that has a diff's space and another unit", async () => {
+  const search = "     self.owner = owner\n";
+  const { readings } = await read(
+    { "a.py": ACCOUNT },
+    block(
+      "a.py",
+      `   def __init__(self, owner):\n${search}`,
+      `   def __init__(self, owner):\n${search}+    self.log = []\n`,
+    ),
+  );
+  expect(readings).toEqual([{ "a.py": swap(ACCOUNT, "= owner\n", "= owner\n        self.log = []\n") }]);
+});
+
+test("a file that is moved by a command is unread", async () => {
+  expect((await read({ "a.py": STATS }, fenced("", "git mv a.py b.py\n", "bash"))).readings).toEqual([]);
+});
+
+test("`REPLACE WITH` may label the divider", async () => {
+  const reply = swap(block("a.py", OLD_LOOP, NEW_LOOP), "=======", "------- REPLACE WITH");
+  expect((await read({ "a.py": STATS }, reply)).readings).toEqual([{ "a.py": FIXED_STATS }]);
 });
 
 describe("a comment is a placeholder only where code is missing", () => {
@@ -300,4 +388,10 @@ test("a decorator above a placeholder is not written twice", async () => {
   const file = (last: number) => `class A:\n${getter("a", 1)}\n${getter("b", 2)}\n${getter("c", last)}`;
   const replace = `class A:\n${getter("a", 1)}\n    @property\n    # ... existing code ...\n    def c(self):\n        return 4\n`;
   expect((await read({ "a.py": file(3) }, block("a.py", file(3), replace))).readings).toEqual([{ "a.py": file(4) }]);
+});
+
+test("a hunk that is a level too deep, and whose context lacks its space, moves out as a whole", async () => {
+  const hunk = lines("--- a.py", "+++ a.py", "@@ ... @@", "    from decimal import Decimal", "+    import os");
+  const { readings } = await read({ "a.py": ACCOUNT }, fenced("", hunk, "diff"), { format: "udiff" });
+  expect(readings).toEqual([{ "a.py": swap(ACCOUNT, "Decimal\n", "Decimal\nimport os\n") }]);
 });

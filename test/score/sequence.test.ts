@@ -200,3 +200,11 @@ test("a lost block stays in the sum, where a retry changes a line between two th
     { "a.py": swap(FIXED_STATS, ...ends) },
   ]);
 });
+
+test("an unreadable block is not replaced by a longer one that has its line in another place", async () => {
+  const lost = block("a.py", `    result = start()\n${OLD_LOOP}`, `    result = start()\n    check(xs)\n${OLD_LOOP}`);
+  const last = "    return total(xs) / len(xs)\n";
+  const added = `${last}\n\ndef count(xs):\n    check(xs)\n    return len(xs)\n`;
+  const played = await sumOf([lost, {}], [block("a.py", last, added), { "a.py": swap(STATS, last, added) }]);
+  expect(played.unreadable).toBe(1);
+});

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../schema/block.js";
 import type { Cause } from "../../schema/vocabulary.js";
 import { languageOf } from "../../syntax/languages.js";
-import { isBlank, keyOf, type Lines, sameLines, trimBlank } from "../lines.js";
+import { isBlank, isOddlyIndented, keyOf, type Lines, sameLines, trimBlank } from "../lines.js";
 import type { Rewrite } from "../parse/edit.js";
 import { unfence } from "../parse/fences.js";
 import { unescapeString } from "../parse/fields.js";
@@ -125,7 +125,9 @@ export function decodeNewCode(
   const quoted = new Set(old);
   const added = lines.filter((line) => !quoted.has(line) && !isBlank(line));
   if (added.some((line) => line.startsWith("+")) && added.every((line) => /^(?:\+(?!=|\+\w)|-)/.test(line))) {
-    const unmarked = lines.filter((line) => !line.startsWith("-")).map((line) => line.replace(/^\+/, ""));
+    // Where every quoted line has an odd space, that is a mark too, and the new lines must line up with it.
+    const mark = old.every((line) => isBlank(line) || isOddlyIndented(line)) && old.length > 0 ? " " : "";
+    const unmarked = lines.filter((line) => !line.startsWith("-")).map((line) => line.replace(/^\+/, mark));
     undo("line-prefixes", "The new lines start with diff marks.", unmarked, /^[-+]/);
   }
   if (!added.some((line) => /(?<!\\)_/.test(line)) && !old.some((line) => line.includes("\\_"))) {

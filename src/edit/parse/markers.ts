@@ -12,7 +12,7 @@ const WELL_FORMED = /^(?:<{5,9} SEARCH>?|={5,9}|>{5,9} REPLACE)$/;
 /** Code and prose that only speak of the marker have more on its line than a name. */
 const OPEN =
   /^(?:`{3,}\w*|[*`#]+)?\s*(?:([\w./\\-]+\.\w+):?\s*)?(?:<{2,}|[>=-]{3,})\s*(?:SEARCH|ORIGINAL|FIND|OLD)\b[\s:>*`=<-]*([\w./\\-]+\.\w+)?$/i;
-const CLOSE = /^[\s*`>]*?(?:>{2,}|<{3,}|={3,}|-{3,}|\+{3,})\s*(?:REPLACED?|UPDATED|NEW)\b[\s:<>=*`-]*$/i;
+const CLOSE = /^[\s*`>]*?(?:>{2,}|<{3,}|={3,}|-{3,}|\+{3,})\s*(?:REPLACED?(?: WITH)?|UPDATED|NEW)\b[\s:<>=*`-]*$/i;
 const WEAK_OPEN = /^(?:<{5,}(?: ?\w+)?|[#*/ ]*SEARCH[:*]*)$/;
 const WEAK_CLOSE = /^(?:>{3,}|>{5,} ?\w+(?: \w+)?|<{5,} ?END|[#*/ ]*REPLACE(?: WITH)?[:*]*)$/;
 const WEAK_DIVIDER = /^(?:-{5,}|==|(?:= ){3,}=|={7}\S{1,12})$/;

@@ -4,7 +4,7 @@ const HERE_DOCUMENT = /^(?:\$ )?(?:cd \S+ && )?(?:cat|tee|apply_?patch|git apply
 const DESTINATION = /(?:(>>|\btee -a )|>|\btee )\s*["']?([\w./-]+)/;
 /** Commands that change a file in a way that only running them would show. */
 const EDITS_IN_PLACE =
-  /^(?:\$ )?(?:(?:sed|perl) (?:-\w+ )*-\w*i|(?:echo|printf) .*>>?\s*\S+\.\w+\s*$|python3? - ?<<)|(?:^|\| *)(?:(?:Set|Add)-Content|Out-File) /;
+  /^(?:\$ )?(?:git mv |(?:sed|perl) (?:-\w+ )*-\w*i|(?:echo|printf) .*>>?\s*\S+\.\w+\s*$|python3? - ?<<)|(?:^|\| *)(?:(?:Set|Add)-Content|Out-File) /;
 const MAX_LENGTH = 2000;
 
 /** A shell command that writes a file, or applies a patch, from a here-document. */

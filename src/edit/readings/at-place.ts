@@ -10,7 +10,7 @@ import type { Place } from "../match/place.js";
 import type { Edit } from "../parse/edit.js";
 import { isPlaceholder } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
-import { mendTornCode } from "./torn-code.js";
+import { mendTornCode } from "./torn/mend.js";
 import { type Effect, textIn, type Workspace } from "./workspace.js";
 
 /** Makes a block's change at the places that a matcher of this `rank` found. Each further place is a further result. */

@@ -47,11 +47,17 @@ export function addText(workspace: Workspace, path: string, edit: Edit, written:
     results: [{ lines: splice(file, at, at, lines), label }],
   });
   if (file.every(isBlank)) return insertAt(file.length, "took REPLACE as the text of the empty file");
-  // A hunk with no context has only its header to go by, unless it is the file over again.
+  // A hunk with no context has only its header to go by, unless it restates the file, or the definition at that line.
   const { line = 0, below } = edit.hint ?? {};
   const scope = below ? file.findIndex((each) => keyOf(each) === keyOf(below)) + 1 : 0;
   const at = line > 0 && line <= file.length && !workspace.changed.has(path) ? line : scope;
-  if (at > 0 && shareOf(file, lines) < THRESHOLDS.wholeFileShare)
+  const restatesPlace = definedNames(lines).has(
+    file
+      .slice(at, at + 3)
+      .map(definedName)
+      .find(Boolean) ?? "",
+  );
+  if (at > 0 && !restatesPlace && shareOf(file, lines) < THRESHOLDS.wholeFileShare)
     return insertAt(at, `inserted the lines after line ${at}`);
 
   evidence.push({ cause: "empty-search", note: `SEARCH is empty, and the file has ${file.length} lines.` });

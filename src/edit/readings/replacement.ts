@@ -1,6 +1,6 @@
 import type { Evidence } from "../../schema/block.js";
 import { definedName } from "../../syntax/names.js";
-import { isBlank, joinLines, keyOf, type Lines, occurrences, sameLines } from "../lines.js";
+import { isBlank, isOddlyIndented, joinLines, keyOf, type Lines, occurrences, sameLines } from "../lines.js";
 import { decode } from "../match/decode.js";
 import { contrast } from "../match/evidence.js";
 import { findPlaces, RANKS } from "../match/matchers.js";
@@ -141,7 +141,9 @@ function versionThatFits({ versions }: Edit, file: Lines): Rewrite {
   const exact = versions.find((version) => findPlaces(version, file, RANKS.exact).places[0]);
   if (exact) return exact;
   const known = new Set(file.filter((line) => !isBlank(line)));
-  const fitOf = ({ search }: Rewrite): number => search.filter((line) => known.has(line)).length;
+  // Where no line is known, the version with fewer odd indentations has taken the right spaces for marks.
+  const fitOf = ({ search }: Rewrite): number =>
+    search.filter((line) => known.has(line)).length - search.filter(isOddlyIndented).length / (search.length + 1);
   return versions.reduce((best, version) => (fitOf(version) > fitOf(best) ? version : best));
 }
 

@@ -1,4 +1,5 @@
 import { extensionOf } from "../../../syntax/languages.js";
+import { breaksIndentation } from "../../../syntax/python-indentation.js";
 import { grammarErrors } from "./grammar-errors.js";
 
 type CountErrors = (text: string) => number;
@@ -11,6 +12,7 @@ const PROSE = new Set(["md", "markdown", "rst", "txt", "adoc", "csv", "tsv"]);
  * with one of those must not go unchecked.
  */
 export async function breaksSyntax(path: string, before: string, after: string): Promise<boolean> {
+  if (breaksIndentation(path, before, after)) return true;
   const errors = await grammarErrors(path, before, after);
   if (errors) return errors.after > errors.before;
   const countErrors = await errorCounterFor(path);
