@@ -1,7 +1,7 @@
 const COMMENT = /^(?:\/\/+|#+(?![\w[!])|\{?\/\*+|\*(?=\s|\/|$)|<!--|--(?=\s)|;+(?=\s|;)|%+(?=\s)|\(\*)/;
 const COMMENT_END = /(?:\*\/\}?|-->|\*\))$/;
 const MAX_LENGTH = 120;
-const ONE_LINE_BODY = /(?:\{(.*)\}[;,]?|\)(?:\s*->[^:]+)?:(.+))$/;
+const ONE_LINE_BODY = /(?:(?:\{|[:=] \[)(.*)[}\]][;,]?|\)(?:\s*->[^:]+)?:(.+))$/;
 const MAX_ONE_LINE_BODY = 300;
 
 /** Words that say that something was left as it was. */

@@ -48,6 +48,10 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
   const shown = workspace.edits.filter((edit) => edit.fence && !first.outcomes.has(edit));
   if (first.outcomes.size > 0 && drafts.length > 0) evidence.push(DRAFT_BESIDE_ANSWER);
   if (shown.length > 0 && BASE_FORMATS[context.format] === "whole") evidence.push(...shownFaults(context));
+  if (first.outcomes.size === 0 && /^> ?```/m.test(answer)) {
+    ({ workspace, first } = read(parse(answer.replace(/^> ?/gm, "")), false));
+    evidence.push(IN_QUOTATION);
+  }
   if (first.outcomes.size === 0 && drafts.length > 0) ({ workspace, first } = read(drafts, true));
   if (first.outcomes.size === 0) {
     const sources = [
@@ -108,6 +112,7 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
 }
 
 const CUT_OFF: Evidence = { cause: "markers", note: "The reply was cut off at the token limit." };
+const IN_QUOTATION: Evidence = { cause: "markers", note: "The code stands in a Markdown quotation." };
 const ONLY_DRAFT: Evidence = { cause: "reasoning", note: "The edit stands in the reasoning, and the answer has none." };
 const DRAFT_BESIDE_ANSWER: Evidence = {
   cause: "reasoning",

@@ -34,9 +34,10 @@ export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   const follow = (lines: Span): Span => followSpan(lines, linesAt(lost), linesAt(later));
   const was = follow(span);
   const samePlace = overlap(was, now) * 2 > Math.max(was.end - was.start, now.end - now.start);
-  const changed = changedLines(later.block, now);
-  const meets = (lines: Span): boolean => changed.some((other) => overlap(lines, other) > 0);
-  return samePlace || changedLines(lost.block, span).map(follow).some(meets);
+  // Which lines an unreadable block changes is a guess, so an insertion among them shows nothing.
+  const changed = changedLines(later.block, now).filter(({ start, end }) => lost.block.extracted || end > start);
+  const meets = (lines: Span): boolean => changed.some((other) => overlap(lines, withLineBelow(other)) > 0);
+  return samePlace || changedLines(lost.block, span).map(withLineBelow).map(follow).some(meets);
 }
 
 /** Most of the lines that the lost block brings, or else takes away, the later one brings or takes away too. */
@@ -77,14 +78,19 @@ function changeOf(block: ReadBlock): Record<"added" | "removed", string[]> {
   return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
 }
 
-/** The stretches of a block's span that it changes. An insertion counts as the line that it comes before. */
+/** The stretches of a block's span that it changes. */
 function changedLines(block: ReadBlock, span: Span): Span[] {
   const { search, replace } = halvesOf(block);
   const trimmed = (lines: Lines): Lines => lines.map((line) => line.trim());
   return differences(trimmed(search), trimmed(replace)).map(({ start, end }) => ({
     start: span.start + start,
-    end: span.start + Math.max(end, start + 1),
+    end: span.start + end,
   }));
+}
+
+/** An insertion counts as the line that it comes before. */
+function withLineBelow({ start, end }: Span): Span {
+  return { start, end: Math.max(end, start + 1) };
 }
 
 /** As they stand in the file, or as the model wrote them where the block has no place. */

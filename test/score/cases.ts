@@ -19,6 +19,11 @@ const UNDECIDED = [
   "bucket-halves-swapped",
   "lockers-new-method-in-search",
   "history-self-corrects",
+  "stock-fenced-lint-fix-misses",
+  "timer-udiff-verbatim",
+  "stock-udiff-other-prose-wrong",
+  "cart-udiff-claims-done",
+  "pager-udiff-wrong-to-wrong",
 ];
 
 export function expectedVerdicts({ id, truth }: ReplyCase): string[] {

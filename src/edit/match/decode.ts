@@ -46,6 +46,7 @@ const DECODERS: Decoder[] = [
     (line) => line.replaceAll("\\\\", "\\"),
     () => /(?<!\\)(?:\\\\)*\\[^\\"'`]/,
   ),
+  escaped("with a tokenizer's signs for spaces", /^[▁Ġ]/, (line) => line.replace(/[▁Ġ]/g, " ")),
   escaped("as in a string literal", /\\[nt]/, unescapeString),
   escaped("as in Markdown", /\\[_*[\]#<>|~$]/, (line) => line.replace(/\\([_*[\]#<>|~$])/g, "$1")),
 ];

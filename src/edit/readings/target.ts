@@ -24,6 +24,17 @@ export function targetOfNewText(workspace: Workspace, edit: Edit): Target {
   // A program below the name of the spec is no new text for the spec.
   const isMisled = workspace.context.readOnly.some((path) => path === edit.name?.text && !fitsLanguage(edit, path));
   const labelled = resolveName(isMisled ? undefined : edit.name, true, workspace);
+  // A module's dotted name stands for its file.
+  const isModule = workspace.edits.some((other) =>
+    newTextOf(other).some((line) => line.startsWith(`from ${labelled.path} import `)),
+  );
+  if (isModule && !labelled.known) {
+    const evidence = [{ cause: "filename" as const, note: `"${labelled.path}" names a module, and not its file.` }];
+    return {
+      ...resolveName({ text: `${labelled.path?.replaceAll(".", "/")}.py`, source: "line" }, true, workspace),
+      evidence,
+    };
+  }
   if (labelled.known || (labelled.path && protectionOf(workspace.context, labelled.path))) return labelled;
   const mentioned = (edit.mentioned?.before ?? [])
     .map((text) => resolveName({ text, source: "line" }, true, workspace))

@@ -1,7 +1,18 @@
 import { definedName, definedNames, wordsIn } from "../../../syntax/names.js";
 import { endOfBlock } from "../../apply/blocks.js";
+import { importedBy } from "../../apply/imports.js";
 import { likeness } from "../../apply/likeness.js";
-import { indentOf, isBlank, keyOf, type Lines, sameLines, splice, trimBlank, withoutBlank } from "../../lines.js";
+import {
+  indentOf,
+  isBlank,
+  keyOf,
+  type Lines,
+  occurrences,
+  sameLines,
+  splice,
+  trimBlank,
+  withoutBlank,
+} from "../../lines.js";
 import { isRealCode } from "../../placeholder.js";
 import { THRESHOLDS } from "../../thresholds.js";
 import { newTextOf, type Result } from "../workspace.js";
@@ -66,11 +77,13 @@ export function insertBeside(replacement: Replacement): Mended | undefined {
   const old = trimBlank(file.slice(start, end));
   if (old.length > MAX_ANCHOR_LINES || !fresh.some(isRealCode)) return undefined;
   if (losesResult(replacement)) return besideLiteral(replacement, [insertAt(replacement, "above")], false);
-  if (old.filter(isRealCode).some((line) => isRewritten(line, fresh))) return undefined;
+  if (old.filter((line) => /\w/.test(line)).some((line) => isRewritten(line, fresh))) return undefined;
   const above = insertAt(replacement, "above");
   const below = insertAt(replacement, "below");
   if (mendsSyntax(replacement, below.lines)) return besideLiteral(replacement, [below], true);
-  return losesName(replacement) ? besideLiteral(replacement, [above, below], false) : undefined;
+  return losesName(replacement) || isKeptLater(replacement)
+    ? besideLiteral(replacement, [above, below], false)
+    : undefined;
 }
 
 function insertAt({ file, start, end, fresh }: Replacement, side: "above" | "below"): Result {
@@ -90,9 +103,21 @@ function losesResult({ file, start, end, fresh }: Replacement): boolean {
   return isDropped && /^\s*return \S/.test(quoted) && /^\s*if\b/.test(last);
 }
 
+/** A later block has the quoted lines in both its halves, so the model takes them to be there still. */
+function isKeptLater({ workspace: { edits }, edit, file, start, end }: Replacement): boolean {
+  const old = trimBlank(file.slice(start, end));
+  const hasOld = (lines: Lines): boolean => occurrences(lines, old).length > 0;
+  const later = edits.slice(edits.indexOf(edit) + 1);
+  return (
+    later.some(({ versions: [{ search, replace }] }) => hasOld(search) && hasOld(replace)) &&
+    occurrences(file, old).length === 1
+  );
+}
+
 /** The quoted lines give a name its only value, and the code below still uses it. */
 function losesName({ workspace, file, start, end }: Replacement): boolean {
-  const namesIn = (lines: Lines): string[] => lines.flatMap((line) => ASSIGNED.exec(line)?.[1]?.split(", ") ?? []);
+  const namesIn = (lines: Lines): string[] =>
+    lines.flatMap((line) => ASSIGNED.exec(line)?.[1]?.split(", ") ?? importedBy([line]).map(({ name }) => name));
   const lost = namesIn(file.slice(start, end));
   if (lost.length === 0) return false;
   const written = workspace.edits.flatMap(newTextOf);
