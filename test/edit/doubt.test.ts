@@ -395,3 +395,20 @@ test("a hunk that is a level too deep, and whose context lacks its space, moves 
   const { readings } = await read({ "a.py": ACCOUNT }, fenced("", hunk, "diff"), { format: "udiff" });
   expect(readings).toEqual([{ "a.py": swap(ACCOUNT, "Decimal\n", "Decimal\nimport os\n") }]);
 });
+
+test("a line that both halves of a misquoted definition skip may stay", async () => {
+  const search = lines(
+    "export function label(count) {",
+    '  if (count < 1) { return "empty"; }',
+    '  return count + " items";',
+    "}",
+  );
+  const { readings } = await read({ "a.js": CART }, block("a.js", search, swap(search, '" items"', '" things"')));
+  expect(readings.map((files) => files["a.js"].includes("// Shown beside"))).toEqual([false, true]);
+});
+
+test("what tests print is no text for a file that the task names", async () => {
+  const reply = fenced("a.py", FIXED_STATS, "python") + fenced("It prints:", "12 passed, 0 failed\n");
+  const { readings } = await read({ "a.py": STATS }, reply, { format: "whole", task: "Links end in page.html." });
+  expect(readings).toEqual([{ "a.py": FIXED_STATS }]);
+});

@@ -26,3 +26,21 @@ test("an insertion that is sent twice, once with a misquoted line, is made once"
   const { extracted } = await read({ "a.py": STATS }, insert(top) + insert(swap(top, "total", "totl")));
   expect(extracted).toEqual({ "a.py": swap(STATS, top, `LIMIT = 10\n\n\n${top}`) });
 });
+
+test("lines that the file has exactly are not added again, though SEARCH also fits with a line skipped", async () => {
+  const text = lines(
+    "function f(xs) {",
+    "  for (const x of xs) {",
+    "    if (x) {",
+    "      use(x);",
+    "    }",
+    "  }",
+    "  return xs;",
+    "}",
+  );
+  const [above, below] = [lines("      use(x);", "    }"), lines("  return xs;", "}")];
+  const { readings } = await read({ "a.js": text }, block("a.js", above + below, `${above}  }\n${below}`), {
+    earlier: [],
+  });
+  expect(readings).toEqual([{}]);
+});

@@ -128,7 +128,8 @@ function widen(rewrite: Rewrite, before: string, after: string, isIndentedAsFile
   if (!isBlank(after)) {
     const at = versionOf(bottom) ?? replace.findLastIndex((line) => !isBlank(line));
     const line = replace.at(at) ?? "";
-    const balances = openBrackets(replace) - openBrackets(search) === openBrackets([after]);
+    const balances =
+      openBrackets([after]) === 0 || openBrackets(replace) - openBrackets(search) === openBrackets([after]);
     const restated = balances && keyOf(line).endsWith(keyOf(after)) && !keyOf(bottom).endsWith(keyOf(after));
     search.splice(-1, 1, bottom.trimEnd() + after);
     if (!restated) replace.splice(at, 1, line.trimEnd() + after);

@@ -20,6 +20,8 @@ import {
   withoutBlank,
 } from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
+import { nearestPlaces } from "../match/nearest.js";
+import { mergeLines } from "../merge.js";
 import type { Edit, Rewrite } from "../parse/edit.js";
 import { isPlaceholder, isRealCode } from "../placeholder.js";
 import { THRESHOLDS } from "../thresholds.js";
@@ -132,6 +134,8 @@ export function replaceDefinitions(path: string, lines: Lines, { search, replace
   const [placed, ...others] = placeDefinitions(path, file, listed);
   if (!placed || others.length > 0) return [];
   const result = { lines: placed, label: "put REPLACE in the place of the definition with its name" };
+  const merged = withSkippedLines(lines, { search, replace });
+  if (merged) return [result, { lines: merged, label: "kept the lines that both halves skip" }];
   // A header that both halves misquote alike may be a new one, or only the model's memory of the old one.
   const header = search.find((line) => definedName(line) && replace.includes(line) && !lines.includes(line)) ?? "";
   const real = lines.find(
@@ -143,6 +147,15 @@ export function replaceDefinitions(path: string, lines: Lines, { search, replace
     result,
     { lines: placed.with(placed.indexOf(header), real), label: `${result.label}, under the file's own header` },
   ];
+}
+
+/** Lines of the file that neither half has may have been overlooked, and not deleted. This merges the change around them. */
+function withSkippedLines(file: Lines, { search, replace }: Rewrite): Lines | undefined {
+  const [place] = shareOf(search, file) > 0.5 ? nearestPlaces({ search, replace }, file) : [];
+  const written = keyOf([...search, ...replace].join(""));
+  if (!place?.rows.some(({ kind, quoted }) => kind === "skipped" && !written.includes(keyOf(quoted)))) return undefined;
+  const { merged } = mergeLines(search, file.slice(place.start, place.end), replace);
+  return splice(file, place.start, place.end, merged);
 }
 
 /** The first lines of a Python function parse as all of it, so its end has to be shown some other way. */

@@ -96,7 +96,7 @@ export function findAlreadyMade(
   const loosest = contains && rank > RANKS.elided && rank <= RANKS.near ? rank : RANKS.reflowed;
   const holding = (lines: Lines): Place[] => findPlaces({ search: replace, replace }, lines, loosest).places;
   // Where SEARCH still matches, REPLACE may stand around it by chance, unless it once did not.
-  const mayBeChance = rank === RANKS.exact || loosest === RANKS.near;
+  const mayBeChance = rank === RANKS.exact || (loosest === RANKS.near && occurrences(file, replace).length === 0);
   if (mayBeChance && !earlierTexts(workspace, path).some(({ lines }) => holding(lines).length === 0)) return undefined;
   // REPLACE proves a deletion only if it joins the lines on both sides of the deleted text.
   const onlyDeletes = !grows && after.every((key) => before.includes(key));

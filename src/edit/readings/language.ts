@@ -16,7 +16,7 @@ const PLAIN = /^(?:|text|txt|plain|plaintext|code)$/;
 const TRANSCRIPT_LANGUAGE =
   /^(?:console|output|terminal|shell-?session|cmd|bat|powershell|ps1|log|pycon|traceback|mermaid|math|latex)$/;
 const TRANSCRIPT_LINE =
-  /^\s*(?:[$>] |>>> |Traceback |\w*Error\b|FAIL|E {3}|[=_-]{5}|pytest$|(?:npm|npx|node|pnpm|yarn|pip3?|python3?|pytest|git|cd|go|cargo|make|mvn|java|z3|aider) [^=(]*$)/;
+  /^\s*(?:[$>] |>>> |Traceback |\w*Error\b|FAIL|E {3}|[=_-]{5}|pytest$|\d+ (?:passed|passing|failed|tests?)\b|(?:npm|npx|node|pnpm|yarn|pip3?|python3?|pytest|git|cd|go|cargo|make|mvn|java|z3|aider) [^=(]*$)/;
 
 /** Whether a listing's language could be that of a file. */
 export function fitsLanguage(edit: Edit, path: string): boolean {

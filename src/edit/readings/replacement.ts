@@ -122,7 +122,7 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
     const faults = edit.kind === "hunk" ? [] : dividerFaults(edit, version);
     attempts.push({ ...effect, ...version, path, rank, match, evidence: [...faults, ...evidence, ...effect.evidence] });
     // Any text after an underline may be in the file, so finding REPLACE there shows no divider to be the right one.
-    const isLopsided = version.search.includes(DIVIDER) && !version.replace.includes(DIVIDER);
+    const isLopsided = hasDivider(version.search) && !hasDivider(version.replace);
     const provesNothing = isLopsided && rank > RANKS.elided && effect.results[0]?.lines === file;
     if (rank < NOT_FOUND && !provesNothing) return attempts.at(-1) as Attempt;
   }
@@ -132,8 +132,12 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
     evidence: [{ cause: "markers", note: "The block has several dividers." }],
   };
   const fallback =
-    attempts.find(({ search }) => !search.includes(DIVIDER)) ?? (edit.versions.length > 1 ? undefined : attempts[0]);
+    attempts.find(({ search }) => !hasDivider(search)) ?? (edit.versions.length > 1 ? undefined : attempts[0]);
   return fallback ?? { ...(attempts[0] ?? { ...edit.versions[0], path, rank: NOT_FOUND }), ...undivided };
+}
+
+function hasDivider(lines: Lines): boolean {
+  return lines.some((line) => /^={5,}$/.test(line));
 }
 
 /** The version of a hunk that the file has exactly, or else the one that it has most lines of. */
