@@ -1,7 +1,7 @@
 const COMMENT = /^(?:\/\/+|#+(?![\w[!])|\{?\/\*+|\*(?=\s|\/|$)|<!--|--(?=\s)|;+(?=\s|;)|%+(?=\s)|\(\*)/;
 const COMMENT_END = /(?:\*\/\}?|-->|\*\))$/;
 const MAX_LENGTH = 120;
-const ONE_LINE_BODY = /(?:(?:\{|[:=] \[)(.*)[}\]][;,]?|\)(?:\s*->[^:]+)?:(.+))$/;
+const ONE_LINE_BODY = /(?:(?:\{|[:=] \[)(.*)[}\]][;,]?|\)(?:\s*->[^:]+)?:(?:\s*(?:pass|\.\.\.)(?=\s+#))?(.+))$/;
 const MAX_ONE_LINE_BODY = 300;
 
 /** Words that say that something was left as it was. */
@@ -22,9 +22,8 @@ const ENDS_UNCHANGED = /(?:\b(?:unchanged|for brevity)|(?:remains?|stays?) (?:th
  * Whether a line is worded as a stand-in for code that was left out, as `// ... rest unchanged` is. It is one only
  * where code is missing: see apply/placeholders.ts.
  */
-export function isPlaceholder(written: string): boolean {
-  if (written.length > MAX_LENGTH + 80) return false;
-  const line = written.replace(/^\s*(?:pass|\.\.\.)\s+(?=#)/, "");
+export function isPlaceholder(line: string): boolean {
+  if (line.length > MAX_LENGTH + 80) return false;
   const inner = line.trim().replace(COMMENT, "").replace(COMMENT_END, "").replaceAll("…", "...").trim();
   const text = inner.replace(/^[[(<{]\s*|\s*[\])>}]$/g, "");
   if (/^(?:\.{3,}|\. \. \.|⋮)[,;]?$/.test(text)) return true;
@@ -52,7 +51,8 @@ export function hasPlaceholderBody(line: string): boolean {
 
 /** A comment that could be a placeholder or an ordinary remark: "keep the existing entries", or one in another language. */
 export function mayBePlaceholder(line: string): boolean {
-  return isComment(line) && line.length <= MAX_LENGTH && (LEFT_ALONE.test(line) || /[^\P{L}a-zA-Z]/u.test(line));
+  const isRemark = isComment(line.replace(/^\s*pass\b/, ""));
+  return isRemark && line.length <= MAX_LENGTH && (LEFT_ALONE.test(line) || /[^\P{L}a-zA-Z]/u.test(line));
 }
 
 /** Whether a line is a comment in one of the common languages. */

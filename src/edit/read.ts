@@ -8,7 +8,7 @@ import { joinLines } from "./lines.js";
 import { inlineCode } from "./parse/bare-code.js";
 import type { Edit } from "./parse/edit.js";
 import { findEdits } from "./parse/edits.js";
-import { isKnown, withoutJunkFiles } from "./readings/names.js";
+import { isKnown } from "./readings/names.js";
 import { type Choices, type Resolved, resolveEdits } from "./readings/resolve.js";
 import { type Outcome, textIn, type Workspace } from "./readings/workspace.js";
 import { THRESHOLDS } from "./thresholds.js";
@@ -25,7 +25,7 @@ export async function readReply(context: ReplyContext): Promise<ReplyAnalysis> {
       if (found === null && languageOf(path)) needed.add(path);
       return found;
     };
-    const analysis = analyzeReply(withoutJunkFiles(context), {
+    const analysis = analyzeReply(context, {
       ...syntax,
       outline: (path, text) => noting(path, syntax.outline(path, text)),
       withTree: (path, text, read) => noting(path, syntax.withTree(path, text, read)),
@@ -48,10 +48,7 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
   const shown = workspace.edits.filter((edit) => edit.fence && !first.outcomes.has(edit));
   if (first.outcomes.size > 0 && drafts.length > 0) evidence.push(DRAFT_BESIDE_ANSWER);
   if (shown.length > 0 && BASE_FORMATS[context.format] === "whole") evidence.push(...shownFaults(context));
-  if (first.outcomes.size === 0 && /^> ?```/m.test(answer)) {
-    ({ workspace, first } = read(parse(answer.replace(/^> ?/gm, "")), false));
-    evidence.push(IN_QUOTATION);
-  }
+  if (first.outcomes.size === 0) ({ workspace, first } = read(quotedEdits(answer, parse), false));
   if (first.outcomes.size === 0 && drafts.length > 0) ({ workspace, first } = read(drafts, true));
   if (first.outcomes.size === 0) {
     const sources = [
@@ -112,13 +109,19 @@ export function analyzeReply(context: ReplyContext, syntax: Syntax): ReplyAnalys
 }
 
 const CUT_OFF: Evidence = { cause: "markers", note: "The reply was cut off at the token limit." };
-const IN_QUOTATION: Evidence = { cause: "markers", note: "The code stands in a Markdown quotation." };
 const ONLY_DRAFT: Evidence = { cause: "reasoning", note: "The edit stands in the reasoning, and the answer has none." };
 const DRAFT_BESIDE_ANSWER: Evidence = {
   cause: "reasoning",
   note: "The reasoning holds a draft, which Aider may take for an edit.",
   blame: "aider",
 };
+
+/** The edits in a Markdown quotation. Plain code with no name is only quoted there. */
+function quotedEdits(answer: string, parse: (text: string) => Edit[]): Edit[] {
+  const edits = /^> ?```/m.test(answer) ? parse(answer.replace(/^> ?/gm, "")) : [];
+  const fault: Evidence = { cause: "markers", note: "The edit stands in a Markdown quotation." };
+  return edits.filter(({ kind, name }) => kind !== "listing" || name).map((edit) => ({ ...edit, faults: [fault] }));
+}
 
 /** In the `whole` format, Aider takes every fence for a file. */
 function shownFaults({ editable }: ReplyContext): Evidence[] {

@@ -49,10 +49,12 @@ export async function assumedFiles(
     sum,
     ...disks.slice(0, isStale ? undefined : damaged + 1).toReversed(),
   ];
+  const onceChanged = Object.keys(Object.assign({}, ...disks)).filter((path) => Object.hasOwn(context.files, path));
+  const paths = [...onceChanged, ...Object.keys(sum)];
   let best: Assumption | undefined;
   let fewest = Math.max(1, onDisk);
   for (const before of candidates) {
-    const files = filesShown(context, Object.keys({ ...disks.at(-1), ...before }), { ...start, ...before });
+    const files = filesShown(context, paths, { ...start, ...before });
     if (!files || fewest === 0) continue;
     const other = await analyze({ ...context, files, earlier: [start] });
     const misfits = misfitsOf(other, files, start);

@@ -22,14 +22,17 @@ export async function readRound(
   prompt?: string,
 ): Promise<ReadRound> {
   const prompts = scenario.prompts.filter(({ name }) => name === (prompt ?? name));
+  const junk = junkFiles(round, scenario);
   const context: ReplyContext = {
     reply: blobText(blobs, round.reply),
     reasoning: round.reasoning && blobText(blobs, round.reasoning),
     task: prompts.map(({ steps }) => steps[round.step - 1]?.message ?? "").join("\n\n"),
     cutOff: round.finish !== "stop",
     format: round.format,
-    files: textBefore(round, scenario, blobs),
-    editable: round.editable,
+    files: Object.fromEntries(
+      Object.entries(textBefore(round, scenario, blobs)).filter(([path]) => !junk.includes(path)),
+    ),
+    editable: round.editable.filter((path) => !junk.includes(path)),
     readOnly: round.readOnly,
     earlier: earlier.map((other) => textBefore(other, scenario, blobs)),
   };
@@ -42,6 +45,17 @@ export async function readRound(
       ? analysisOfFile(context.cutOff ? null : file.path, file.text, "took the reply as the file")
       : NO_CODE,
   };
+}
+
+/**
+ * The files that Aider has made out of a line of an earlier reply, such as "Here is the code" or `run(x)`. The same
+ * line in a retry is no more a name than it was then.
+ */
+function junkFiles({ before }: Round, { files, prompts }: Scenario): string[] {
+  const asked = prompts.flatMap(({ steps }) => steps.flatMap(({ edit }) => edit));
+  return Object.keys(before).filter(
+    (path) => !Object.hasOwn(files, path) && !asked.includes(path) && /[\s(]/.test(path) && !/\.\w+$/.test(path),
+  );
 }
 
 /** The repository's text files before a round, its documents among them. */

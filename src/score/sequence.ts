@@ -92,7 +92,11 @@ export async function sequenceOf(rounds: readonly JudgedRound[]): Promise<Sequen
 /** A reply that is sent again word for word means what it meant before, whatever it now makes of the files that it changed. */
 function repeatsApplied({ context }: JudgedRound, earlier: readonly JudgedRound[]): boolean {
   const copies = earlier.slice(earlier.findLastIndex((round) => round.context.reply !== context.reply) + 1);
-  return copies.some(({ analysis, after = {} }) => analysis.readings.length > 0 && Object.keys(after).length > 0);
+  // A block that fits several places may be sent again for the next one.
+  return copies.some(
+    ({ analysis: { readings, blocks }, after = {} }) =>
+      readings.length > 0 && Object.keys(after).length > 0 && blocks.every(({ match }) => match !== "ambiguous"),
+  );
 }
 
 /** Applies the change from `base` to `theirs` to the `sum`. In a conflict the change wins. */

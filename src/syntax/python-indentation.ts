@@ -1,6 +1,7 @@
 import { languageOf } from "./languages.js";
 
-const TEXT = /("""|''')(?:\\[\s\S]|[^\\])*?\1|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*'|\\\r?\n|(#.*)/g;
+/** Strings and comments, once their escapes are gone. A string that is left open runs to its end, which keeps this linear. */
+const TEXT = /("""|''')[\s\S]*?(?:\1|$)|"[^"\n]*"?|'[^'\n]*'?|(#.*)/g;
 
 /** Whether a change to a Python file adds an `IndentationError`, which the grammar does not see. */
 export function breaksIndentation(path: string, before: string, after: string): boolean {
@@ -10,7 +11,10 @@ export function breaksIndentation(path: string, before: string, after: string): 
 }
 
 function indentationErrors(text: string): number {
-  const code = text.replace(/^\ufeff/, "").replace(TEXT, (_text, _quotes, comment) => (comment ? "" : "_"));
+  const code = text
+    .replace(/^\ufeff|\f/g, "")
+    .replace(/\\(?:\r?\n|.)/g, "_")
+    .replace(TEXT, (_text, _quotes, comment) => (comment ? "" : "_"));
   const levels = [0];
   let errors = 0;
   let openBrackets = 0;

@@ -85,6 +85,23 @@ describe("an insertion that drops its anchor keeps it", () => {
       `${withdraw}        if amount > LIMIT:\n`,
       "    def take(self, amount):\n        amount = abs(amount)\n\n        if amount > LIMIT:\n",
     ],
+    ["a decorator that is commented out", "a.py", decorated, "    @logged\n", "    # @logged\n"],
+    ["a decorator with new arguments", "a.py", decorated, "    @logged\n", '    @logged("x", [\n        1,\n    ])\n'],
+    ["a renaming of a header of two lines", "a.py", "def f(a,\n      b):\n    return a\n", "def f(a,\n", "def g(a,\n"],
+    [
+      "a renaming of an arrow function, in context",
+      "a.js",
+      "const f = (xs) =>\n  xs.length;\n",
+      "const f = (xs) =>\n  xs.length;\n",
+      "const g = (xs) =>\n  xs.length;\n",
+    ],
+    [
+      "a definition in the place of its import",
+      "a.py",
+      "from utils import slug\n\nslug(1)\n",
+      "from utils import slug\n",
+      "def slug(text):\n    return text\n",
+    ],
     ["a function in the place of another", "a.js", CART, LABEL, helper],
   ])("%s is taken literally", async (_, path, text, search, replace) => {
     expect(await read({ [path]: text }, block(path, search, replace))).toMatchObject({
@@ -130,6 +147,13 @@ describe("an edit that tears the code beside SEARCH has a reading that leaves it
     expect(readings).toEqual([{ "a.js": swap(CART, search, replace) }]);
   });
 
+  test("a constant that a later block removes has only moved", async () => {
+    const reply =
+      block("a.js", "foo();\n", "foo(2);\nconst B = 2;\n") + block("a.js", "const B = 2;\nbar();\n", "bar();\n");
+    const { readings } = await read({ "a.js": "foo();\nconst B = 2;\nbar();\n" }, reply);
+    expect(readings).toEqual([{ "a.js": "foo(2);\nconst B = 2;\nbar();\n" }]);
+  });
+
   test("a guard in the place of a `return` may be meant above it", async () => {
     const search = "    return result\n";
     const guard = "    if result < 0:\n        return 0\n";
@@ -143,10 +167,10 @@ test("a range of lines in place of SEARCH gives a definition's new version, and 
   expect(readings).toEqual([{ "a.py": `LIMIT = 1\n\n${FIXED_STATS}` }]);
 });
 
-test("`pass` with a placeholder beside it stands for the old body", async () => {
+test("`pass` with a placeholder beside it may stand for the old body", async () => {
   const listing = `${FIXED_TOTAL}\n\ndef average(xs):\n    pass  # same as before\n`;
   const { readings } = await read({ "a.py": STATS }, fenced("a.py", listing, "python"), { format: "whole" });
-  expect(readings[0]).toEqual({ "a.py": FIXED_STATS });
+  expect(readings).toEqual([{ "a.py": listing }, { "a.py": FIXED_STATS }]);
 });
 
 test("an added line keeps its depth beside context that has a diff's space and another unit", async () => {
@@ -411,4 +435,15 @@ test("what tests print is no text for a file that the task names", async () => {
   const reply = fenced("a.py", FIXED_STATS, "python") + fenced("It prints:", "12 passed, 0 failed\n");
   const { readings } = await read({ "a.py": STATS }, reply, { format: "whole", task: "Links end in page.html." });
   expect(readings).toEqual([{ "a.py": FIXED_STATS }]);
+});
+
+test("plain code in a Markdown quotation is no edit", async () => {
+  const reply = fenced("You wrote:", FIXED_TOTAL, "python").replace(/\n(?=.)/g, "\n> ");
+  expect((await read({ "a.py": STATS }, reply)).blocks).toEqual([]);
+});
+
+test("a line of a hunk that is one space off moves no added line", async () => {
+  const hunk = lines("--- a.py", "+++ a.py", "@@ ... @@", " def total(xs):", "+    check(xs)", "    result = 0");
+  const { readings } = await read({ "a.py": STATS }, fenced("", hunk, "diff"), { format: "udiff" });
+  expect(readings).toEqual([{ "a.py": swap(STATS, "    result = 0", "    check(xs)\n    result = 0") }]);
 });

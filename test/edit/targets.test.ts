@@ -252,10 +252,3 @@ test("an unnamed document is no reply for having an example with a title", async
   const { extracted } = await read({ "guide.md": guide }, `\`\`\`\`markdown\n${longer}\`\`\`\`\n`, { format: "whole" });
   expect(extracted).toEqual({ "guide.md": longer });
 });
-
-test("a line of which Aider has made a junk file is no name in the retry", async () => {
-  const files = { "a.py": STATS, "Here is the file": FIXED_STATS };
-  const reply = fenced("Here is the file", FIXED_STATS, "python");
-  const { readings } = await read(files, reply, { format: "whole", earlier: [{ "a.py": STATS }] });
-  expect(readings).toEqual([{ "a.py": FIXED_STATS }]);
-});

@@ -88,3 +88,12 @@ test("a lost blank line that the retry brings, in a block of another shape, has 
   const again = block([opening, `\n${opening}`]) + block(WRONG_QUANTITY);
   expect((await play(job, [lost, again])).verdict).toBe("logic");
 });
+
+test("a line of which Aider has made a junk file is no name in the retry", async () => {
+  const whole = await jobFor(cartProject(), "aider:whole");
+  const listing = (change: Change) =>
+    `src/cart.js\n\`\`\`js\n${changed(change, LABEL).replace("export function subtotal", "/*\n```\nrun(example)\n```\n*/\n$&")}\`\`\`\n`;
+  const trial = await play(whole, [listing(WRONG_QUANTITY), listing(QUANTITY)]);
+  expect(Object.keys(trial.final)).toContain("run(example)");
+  expect([trial.verdict, trial.firstVerdict]).toEqual(["format", "both"]);
+});

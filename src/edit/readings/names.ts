@@ -59,22 +59,6 @@ export function isKnown({ files, editable, readOnly }: ReplyContext, path: strin
   return Object.hasOwn(files, path) || editable.includes(path) || readOnly.includes(path);
 }
 
-/**
- * The chat without the files that Aider made out of a line of an earlier reply, such as "Here is the code" or `run(x)`.
- * The same line in a retry is no more a name than it was then.
- */
-export function withoutJunkFiles(context: ReplyContext): ReplyContext {
-  const { files, editable, earlier: [start] = [] } = context;
-  const isJunk = (path: string): boolean =>
-    start !== undefined && !Object.hasOwn(start, path) && /[\s(]/.test(baseOf(path)) && !/\.\w+$/.test(path);
-  if (!editable.some(isJunk)) return context;
-  return {
-    ...context,
-    files: Object.fromEntries(Object.entries(files).filter(([path]) => !isJunk(path))),
-    editable: editable.filter((path) => !isJunk(path)),
-  };
-}
-
 export function protectionOf({ readOnly }: ReplyContext, path: string): Evidence | undefined {
   if (readOnly.includes(path)) return { cause: "protected-path", note: `${path} is read-only.` };
   if (isSafePath(path) && !/^(?:[A-Za-z]:|~)\//.test(path)) return undefined;

@@ -140,15 +140,15 @@ function hasDivider(lines: Lines): boolean {
   return lines.some((line) => /^={5,}$/.test(line));
 }
 
-/** The version of a hunk that the file has exactly, or else the one that it has most lines of. */
+/** The version of a hunk that the file has exactly; or else most lines of; or else the one with no odd indentation. */
 function versionThatFits({ versions }: Edit, file: Lines): Rewrite {
   const exact = versions.find((version) => findPlaces(version, file, RANKS.exact).places[0]);
   if (exact) return exact;
   const known = new Set(file.filter((line) => !isBlank(line)));
-  // Where no line is known, the version with fewer odd indentations has taken the right spaces for marks.
-  const fitOf = ({ search }: Rewrite): number =>
-    search.filter((line) => known.has(line)).length - search.filter(isOddlyIndented).length / (search.length + 1);
-  return versions.reduce((best, version) => (fitOf(version) > fitOf(best) ? version : best));
+  const fitOf = ({ search }: Rewrite): number => search.filter((line) => known.has(line)).length;
+  const fittest = versions.reduce((best, version) => (fitOf(version) > fitOf(best) ? version : best));
+  const even = versions.find(({ search, replace }) => ![...search, ...replace].some(isOddlyIndented));
+  return fitOf(fittest) > 0 ? fittest : (even ?? fittest);
 }
 
 const UNEVEN_HUNK: Evidence = {

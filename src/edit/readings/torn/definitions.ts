@@ -1,17 +1,7 @@
 import { definedName, definedNames } from "../../../syntax/names.js";
 import { endOfBlock } from "../../apply/blocks.js";
 import { differences } from "../../difference.js";
-import {
-  indentOf,
-  isBlank,
-  keyOf,
-  type Lines,
-  occurrences,
-  shareOf,
-  splice,
-  trimBlank,
-  withoutBlank,
-} from "../../lines.js";
+import { indentOf, isBlank, type Lines, occurrences, shareOf, splice, trimBlank, withoutBlank } from "../../lines.js";
 import { isComment, isDecorator, isRealCode } from "../../placeholder.js";
 import { ALREADY_APPLIED, ALREADY_MADE } from "../workspace.js";
 import {
@@ -19,6 +9,7 @@ import {
   droppedAnchor,
   ENDS_BODY,
   isInside,
+  isQuotedLater,
   lineAfter,
   type Mended,
   mendsSyntax,
@@ -52,10 +43,11 @@ export function insertInContext(replacement: Replacement): Mended | undefined {
   return mended?.results.length === 1 ? mended : undefined;
 }
 
-/** The last header that SEARCH quotes, or whose decorator it ends with; or -1. */
-function headerIn({ file, start, end }: Replacement): number {
+/** The last header that SEARCH quotes, or whose decorator it gives up for a new definition; or -1. */
+function headerIn({ file, start, end, fresh }: Replacement): number {
+  const endsInDefinition = fresh.findLastIndex(definedName) > fresh.findLastIndex(isDecorator);
   let last = end;
-  while (isDecorator(file[last - 1]) && last < file.length) last++;
+  while (endsInDefinition && isDecorator(file[last - 1]) && last < file.length) last++;
   const found = file.slice(start, last).findLastIndex(definedName);
   return found < 0 ? -1 : start + found;
 }
@@ -90,10 +82,12 @@ function insertAboveDefinition(replacement: Replacement, header: number): Mended
   const dropped = file[header] ?? "";
   const added = trimBlank(fresh);
   const last = added.findLastIndex((line) => !isBlank(line) && !isInside(dropped, line));
-  const opensBody = OPENS_BODY.test(added[last] ?? "") || /\(\s*$/.test(added[last] ?? "");
+  const outer = added[last] ?? "";
+  const opensBody =
+    OPENS_BODY.test(outer) || /\(\s*$/.test(outer) || (definedName(outer) !== undefined && !/[;}]\s*$/.test(outer));
   const body = statementsIn(added.slice(Math.max(0, last)));
   // A header with no statements of its own takes the old body over: that is a renaming.
-  if (last < 0 || isDecorator(added[last]) || (opensBody && body.length === 0)) return undefined;
+  if (last < 0 || isDecorator(outer) || (opensBody && body.length === 0)) return undefined;
   const final = body.findLast((line) => indentOf(line) === indentOf(body[0] ?? "")) ?? "";
   const endsBlank = isBlank(fresh.at(-1) ?? "");
   // A body ends at a `return`, or at a blank line, unless it is only a guard for the old body.
@@ -138,9 +132,4 @@ function statementsIn(definition: Lines): Lines {
     .replace(/^\s*r?"""[\s\S]*?(?:"""|$)/, "")
     .split("\n")
     .filter(isRealCode);
-}
-
-function isQuotedLater({ workspace: { edits }, edit }: Replacement, line: string): boolean {
-  const later = edits.slice(edits.indexOf(edit) + 1);
-  return later.some(({ versions: [{ search }] }) => search.some((each) => keyOf(each) === keyOf(line)));
 }

@@ -1,5 +1,5 @@
 import type { Evidence } from "../../../schema/block.js";
-import { indentOf, isBlank, joinLines, type Lines, openBrackets, splice, trimBlank } from "../../lines.js";
+import { indentOf, isBlank, joinLines, keyOf, type Lines, openBrackets, splice, trimBlank } from "../../lines.js";
 import type { Edit } from "../../parse/edit.js";
 import type { Span } from "../../types.js";
 import { type Effect, newTextOf, type Result, type Workspace } from "../workspace.js";
@@ -62,4 +62,9 @@ export function lineAfter(file: Lines, end: number): string {
 /** Whether a line belongs to the block of a header above it, or closes that header's list of parameters. */
 export function isInside(header: string, line: string): boolean {
   return indentOf(line).length > indentOf(header).length || /^\s*\)/.test(line);
+}
+
+export function isQuotedLater({ workspace: { edits }, edit }: Replacement, line: string): boolean {
+  const later = edits.slice(edits.indexOf(edit) + 1);
+  return later.some(({ versions: [{ search }] }) => search.some((each) => keyOf(each) === keyOf(line)));
 }

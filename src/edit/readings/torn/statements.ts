@@ -20,6 +20,7 @@ import {
   besideLiteral,
   ENDS_BODY,
   isInside,
+  isQuotedLater,
   lineAfter,
   type Mended,
   mendsSyntax,
@@ -40,7 +41,12 @@ export function dropRepeated(replacement: Replacement): Mended | undefined {
     sizes.findLast((size) => size <= start && sameLines(fresh.slice(0, size), file.slice(start - size, start))) ?? 0;
   const below = sizes.findLast((size) => sameLines(fresh.slice(-size), file.slice(end, end + size))) ?? 0;
   const repeated = [...file.slice(start - above, start), ...file.slice(end, end + below)];
-  if (repeated.every(isBlank)) return undefined;
+  // A later block may remove the old lines, which have then only moved.
+  if (
+    repeated.every(isBlank) ||
+    repeated.some((line) => definedNames([line]).size > 0 && isQuotedLater(replacement, line))
+  )
+    return undefined;
   const lines = splice(file, start - above, end + below, fresh);
   const definesTwice = [...definedNames(repeated)].some((name) => !definedNames(old).has(name));
   if (!definesTwice && !mendsSyntax(replacement, lines)) return undefined;
@@ -95,12 +101,13 @@ function isRewritten(line: string, fresh: Lines): boolean {
   return fresh.some((each) => likeness(line, each) >= THRESHOLDS.rewrittenLine);
 }
 
-/** SEARCH is a `return`, and REPLACE only a guard, after which nothing is returned any more. */
+/** SEARCH is a function's last `return`, and REPLACE only a guard, after which nothing is returned any more. */
 function losesResult({ file, start, end, fresh }: Replacement): boolean {
   const quoted = file[start] ?? "";
   const last = fresh.findLast((line) => isRealCode(line) && indentOf(line) === indentOf(quoted)) ?? "";
   const isDropped = end === start + 1 && !fresh.map(keyOf).includes(keyOf(quoted));
-  return isDropped && /^\s*return \S/.test(quoted) && /^\s*if\b/.test(last);
+  const parent = file.slice(0, start).findLast((line) => !isBlank(line) && isInside(line, quoted)) ?? "";
+  return isDropped && definedName(parent) !== undefined && /^\s*return \S/.test(quoted) && /^\s*if\b/.test(last);
 }
 
 /** A later block has the quoted lines in both its halves, so the model takes them to be there still. */
@@ -123,6 +130,7 @@ function losesName({ workspace, file, start, end }: Replacement): boolean {
   const written = workspace.edits.flatMap(newTextOf);
   const replaced = new Set(workspace.edits.flatMap(({ versions: [{ search }] }) => search.map(keyOf)));
   const used = wordsIn([...file.slice(end).filter((line) => !replaced.has(keyOf(line))), ...written]);
-  const stillAssigned = namesIn([...file.slice(0, start), ...written]);
+  const stillAssigned = [...namesIn([...file.slice(0, start), ...written]), ...definedNames(written)];
+  if (written.some((line) => /\bimport \*/.test(line))) return false;
   return lost.some((name) => used.has(name) && !stillAssigned.includes(name));
 }
