@@ -134,7 +134,7 @@ async function judgeReading(facts: TrialFacts, otherPlaces: readonly Alternative
   }
   const misread = await mayBeMisread(rounds, sequence.files);
   if (misread)
-    return given("undetermined", `An edit stayed lost, and ${misread} does not parse with it as it was read.`);
+    return given("undetermined", `An edit stayed lost, and ${misread} is not well formed with it as it was read.`);
   return given(
     "both",
     `An edit stayed lost, and with it the code passes ${meant.checks.passed} of ${checks.total} checks.`,

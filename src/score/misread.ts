@@ -1,12 +1,14 @@
+import { linesOf } from "../edit/lines.js";
 import { textIn } from "../edit/readings/workspace.js";
 import type { ReadBlock, TextFiles } from "../edit/types.js";
+import { definedName } from "../syntax/names.js";
 import { loadSyntax } from "../syntax/parser.js";
 import { breaksIndentation } from "../syntax/python-indentation.js";
 import type { JudgedRound } from "./round.js";
 
 /**
- * A file that parsed, and does not with the extracted code, where a lost block could not be taken literally. The error
- * may then be the model's or the reader's, and must not be held against the model.
+ * A file that the extracted code gives a syntax error or a second definition of a name, where a lost block could not be
+ * taken literally. The fault may then be the model's or the reader's, and must not be held against the model.
  */
 export async function mayBeMisread(rounds: readonly JudgedRound[], meant: TextFiles): Promise<string | undefined> {
   const lost = rounds.flatMap(({ analysis, delivery }) => analysis.blocks.filter((_, at) => !delivery.landed[at]));
@@ -16,8 +18,13 @@ export async function mayBeMisread(rounds: readonly JudgedRound[], meant: TextFi
     const before = textIn(rounds[0]?.context.files ?? {}, path) ?? "";
     const after = textIn(meant, path) ?? "";
     const gainsError = syntax.outline(path, after)?.hasError && !syntax.outline(path, before)?.hasError;
-    return gainsError || breaksIndentation(path, before, after);
+    return gainsError || breaksIndentation(path, before, after) || doubledIn(after) > doubledIn(before);
   });
+}
+
+function doubledIn(text: string): number {
+  const names = linesOf(text).flatMap((line) => (/^\S/.test(line) && definedName(line)) || []);
+  return names.length - new Set(names).size;
 }
 
 function isInterpreted({ match, causes }: ReadBlock): boolean {

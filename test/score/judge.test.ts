@@ -88,3 +88,9 @@ test("a right insertion that is repeated, and so written twice, was lost", async
   const passed = (text: string) => (text === once ? 2 : 0);
   expect(await verdictOf(passed, [reply, once], [reply, `let calls = 0;\n${once}`])).toBe("format");
 });
+
+test("a second definition of a name is held against the model only where its lost block could be taken literally", async () => {
+  const again = "  return 1;\n}\n\nfunction around() {\n  return 2;\n";
+  expect(await verdictOf(() => 0, [block("a.js", AREA[0], again), START])).toBe("both");
+  expect(await verdictOf(() => 0, [block("a.js", "  return 0; \n", again), START])).toBe("undetermined");
+});
