@@ -5,7 +5,7 @@ import type { Rewrite } from "../edit/parse/edit.js";
 import { textIn } from "../edit/readings/workspace.js";
 import { THRESHOLDS } from "../edit/thresholds.js";
 import type { ReadBlock, Span } from "../edit/types.js";
-import { definedNames } from "../syntax/names.js";
+import { definedNames, definitionAround } from "../syntax/names.js";
 import type { JudgedRound } from "./round.js";
 
 const IMPORT = /^(?:import|from|use|#include)/;
@@ -19,7 +19,7 @@ export interface SentBlock {
 /** Whether a later block is the model's new version of a lost one, so that the lost one is no longer meant. */
 export function supersedes(later: SentBlock, lost: SentBlock): boolean {
   if (!later.block.extracted || (changesNothing(later.block) && later.block.causes.includes("no-change"))) return false;
-  if (makesSameChange(later.block, lost.block)) return true;
+  if (makesSameChange(later.block, lost.block) && !addToTwoDefinitions(later, lost)) return true;
   const { editable } = lost.round.context;
   const path = lost.block.path ?? (editable.length === 1 ? editable[0] : undefined);
   if (path === undefined || path !== later.block.path) return false;
@@ -53,6 +53,21 @@ function makesSameChange(later: ReadBlock, lost: ReadBlock): boolean {
     a === b || (!lost.extracted && similarity(a, b) >= THRESHOLDS.sameCode);
   const side = was.added.length > 0 ? "added" : "removed";
   return was[side].filter((line) => now[side].some((other) => isAlike(line, other))).length * 2 > was[side].length;
+}
+
+/** Two functions may both be meant to gain the same lines, such as a guard. */
+function addToTwoDefinitions(later: SentBlock, lost: SentBlock): boolean {
+  const [now, was] = [later, lost].map(definitionAddedTo);
+  return now !== undefined && was !== undefined && now !== was;
+}
+
+function definitionAddedTo({ block: { path, span, change, extracted }, round }: SentBlock): string | undefined {
+  if (path === null || !span || !change || !extracted) return undefined;
+  const known = new Set(substanceOf(change.search));
+  const firstNew = change.replace.findIndex((line) => substanceOf([line]).some((key) => !known.has(key)));
+  if (firstNew < 0) return undefined;
+  const above = linesOf(textIn(round.context.files, path) ?? "").slice(0, span.start);
+  return definitionAround([...above, ...change.replace.slice(0, firstNew + 1)]);
 }
 
 /** Whether a later block adds again what an earlier one added: the same lines at the same text, or the same definition. */

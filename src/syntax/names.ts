@@ -11,6 +11,19 @@ export function definedName(line: string): string | undefined {
   return (KEYWORD.exec(line) ?? ARROW.exec(line) ?? METHOD.exec(line))?.[1];
 }
 
+/** The innermost definition that the last of these lines is indented under. */
+export function definitionAround(lines: readonly string[]): string | undefined {
+  const [last = "", ...above] = lines.filter((line) => /\w/.test(line)).reverse();
+  let margin = depthOf(last);
+  for (const line of above) {
+    if (depthOf(line) >= margin) continue;
+    margin = depthOf(line);
+    const name = definedName(line);
+    if (name) return name;
+  }
+  return undefined;
+}
+
 /** The names that some lines define, top-level constants included. */
 export function definedNames(lines: readonly string[]): Set<string> {
   const constant = /^(?:export )?(?:const|let|var) (\w+)|^([A-Z][A-Z_\d]*)(?::[^=]+)? =/;
@@ -19,7 +32,6 @@ export function definedNames(lines: readonly string[]): Set<string> {
 
 /** The same, without the members of a class that the lines show: any two classes may share `__init__`. */
 export function outermostNames(lines: readonly string[]): Set<string> {
-  const depthOf = (line: string): number => line.search(/\S/);
   const margin = lines.filter(definedName).reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
   return definedNames(lines.filter((line) => depthOf(line) <= margin));
 }
@@ -27,4 +39,8 @@ export function outermostNames(lines: readonly string[]): Set<string> {
 /** The words of some code, which are all the names that it could use. */
 export function wordsIn(lines: readonly string[]): Set<string> {
   return new Set(lines.join("\n").match(/#?[\w$]+/g));
+}
+
+function depthOf(line: string): number {
+  return line.search(/\S/);
 }

@@ -208,3 +208,17 @@ test("an unreadable block is not replaced by a longer one that has its line in a
   const played = await sumOf([lost, {}], [block("a.py", last, added), { "a.py": swap(STATS, last, added) }]);
   expect(played.unreadable).toBe(1);
 });
+
+test("a lost guard stays in the sum where the retry adds it to another function, and not where it only moves", async () => {
+  const guard = "    if not xs:\n        return 0\n";
+  const lost = block("a.py", `    result =  0\n${OLD_LOOP}`, `    result =  0\n${guard}${OLD_LOOP}`);
+  const retryUnder = async (header: string) => {
+    const landed = swap(STATS, header, header + guard);
+    const { readings } = await sumOf([lost, {}], [block("a.py", header, header + guard), { "a.py": landed }]);
+    return { landed, sum: readings[0]?.["a.py"] };
+  };
+  const other = await retryUnder("def average(xs):\n");
+  expect(other.sum).toBe(swap(other.landed, "    result = 0\n", `    result = 0\n${guard}`));
+  const same = await retryUnder("def total(xs):\n");
+  expect(same.sum).toBe(same.landed);
+});
