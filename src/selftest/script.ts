@@ -4,7 +4,7 @@ import type { RequestContext } from "../schema/request-context.js";
 import type { Scenario } from "../schema/scenario.js";
 import type { Tree } from "../schema/tree.js";
 import type { BaseFormat } from "../schema/vocabulary.js";
-import type { FileChange } from "../scripted/change.js";
+import { type FileChange, isBlank } from "../scripted/change.js";
 import { type Chat, chatAt } from "../scripted/chat.js";
 import { proseDraft, type ReplyDraft } from "../scripted/draft.js";
 import type { Injection } from "../scripted/faults.js";
@@ -41,6 +41,8 @@ export interface Sent {
   finish: Finish;
   /** The repository as the model means it to be by now. A reply with no code has none. */
   meant: Tree | undefined;
+  /** One of its edits does nothing but add or remove blank lines. */
+  editsBlankLines?: boolean;
 }
 
 export function replyTo(request: RequestContext, script: Script, blobs: Blobs): Sent {
@@ -83,5 +85,11 @@ export function chatOf(
 }
 
 function sent(draft: ReplyDraft, meant: Tree | undefined): Sent {
-  return { text: writeDraft(draft), finish: draft.finish, meant: draft.pieces.length > 0 ? meant : undefined };
+  const changedLines = draft.pieces.map(({ lines }) => lines.filter(({ mark }) => mark !== " "));
+  return {
+    text: writeDraft(draft),
+    finish: draft.finish,
+    meant: draft.pieces.length > 0 ? meant : undefined,
+    editsBlankLines: changedLines.some((lines) => lines.length > 0 && lines.every(({ text }) => isBlank(text))),
+  };
 }

@@ -24,7 +24,7 @@ export interface Facts {
 /**
  * The verdicts that are true of these rounds, from what was meant and what is on disk. Nothing here reads a reply.
  * There are two where the files differ from those meant only in the whitespace around lines, or in a comment that
- * names the file: that may count as landed or as lost.
+ * names the file, or in blank lines where an edit was about those alone: that may count as landed or as lost.
  */
 export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Promise<Verdict[]> {
   const meant = rounds.findLast((round) => round.meant)?.meant ?? {};
@@ -44,7 +44,12 @@ export async function trueVerdicts(rounds: readonly Played[], facts: Facts): Pro
       path,
     );
   };
-  return [...new Set([await verdictBy(ordered, rounds, facts), await verdictBy(trimmed, rounds, facts)])];
+  const verdicts = new Set([await verdictBy(ordered, rounds, facts), await verdictBy(trimmed, rounds, facts)]);
+  const linesIn = (files: Tree, path: string): string => shownLines(textOf(files, path, facts.blobs)).join("\n");
+  const differs = (path: string): boolean => linesIn(rounds.at(-1)?.after ?? {}, path) !== linesIn(meant, path);
+  const mayLackBlankLines = rounds.some((round) => round.editsBlankLines) && Object.keys(meant).some(differs);
+  if (verdicts.has("logic") && mayLackBlankLines) verdicts.add("both");
+  return [...verdicts];
 }
 
 async function verdictBy(

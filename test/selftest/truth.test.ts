@@ -21,6 +21,16 @@ test.each<[string, Played[], string[]]>([
   ["wrong code that landed on a retry", [round("wrong", "old"), round("wrong", "wrong")], ["logic"]],
   ["wrong code that stayed lost", [round("wrong", "old"), round(undefined, "old")], ["both"]],
   ["wrong code that landed at another depth", [round("wrong\n  code", "wrong\n    code")], ["both", "logic"]],
+  [
+    "wrong code whose edit of blank lines alone stayed lost",
+    [{ ...round("wrong\n\ncode", "wrong\ncode"), editsBlankLines: true }],
+    ["logic", "both"],
+  ],
+  [
+    "wrong code whose edit of blank lines alone landed",
+    [{ ...round("wrong\n\ncode", "wrong\n\ncode"), editsBlankLines: true }],
+    ["logic"],
+  ],
   ["right code that was cut off", [round("right", "old", "length")], ["truncated"]],
   ["prose", [round(undefined, "old")], ["no-edit"]],
 ])("the truth of %s", async (_, rounds, verdicts) => {
