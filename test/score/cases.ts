@@ -24,6 +24,11 @@ const UNDECIDED = [
   "stock-udiff-other-prose-wrong",
   "cart-udiff-claims-done",
   "pager-udiff-wrong-to-wrong",
+  "subs-search-half-fixed",
+  "league-renamed-lambda-reverse",
+  "rover-fenced-one-fence-two-edits",
+  "habit-reversed-block",
+  "habit-ignores-streak-age",
 ];
 
 export function expectedVerdicts({ id, truth }: ReplyCase): string[] {

@@ -95,7 +95,8 @@ function homesOf(piece: Piece, { file, listing, language }: Merge): Home[] {
   const owners = isMember || !looksFree ? having(({ name }) => name === piece.name) : [];
   const alike = having(({ name, signature }) => name === piece.name && signature === piece.signature);
   if (owners.length > 0) return alike.length > 0 ? alike : owners;
-  return isMember ? classes.filter(({ members }) => classes.length === 1 || members.some(isCallable)) : [undefined];
+  if (!isMember) return [undefined];
+  return classes.filter(({ members }) => classes.length === 1 || !isCallable(piece) || members.some(isCallable));
 }
 
 /** Merges listed pieces into a class, or into the top level. */

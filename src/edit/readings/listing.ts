@@ -12,6 +12,7 @@ import { isRealCode } from "../placeholder.js";
 import { earlierTexts } from "./earlier.js";
 import { fitsLanguage, isShell, isTranscript } from "./language.js";
 import { baseOf, candidatesOf, protectionOf, resolveName } from "./names.js";
+import { needsFor } from "./needed.js";
 import { type Listing, type PlacedListing, placeListing } from "./place-listing.js";
 import { imports, isWanted, NAMES_TEST, targetOfNewText } from "./target.js";
 import { currentOf, newTextOf, type Outcome, originalOf, type Workspace } from "./workspace.js";
@@ -129,6 +130,7 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: L
   }
   const isTheAnswer = wholeAsked && edit.name && others.length === 0;
   if (isExample(lines, current, path) && !isTheAnswer) return "shown";
+  if (needsFor(workspace, edit).length > 0 || changesExports(lines, current, others)) return "edit";
   if (patches.some((other) => isFor(other) || !other.name)) return isUsed ? "edit" : "shown";
   if (edit.name || !hasOtherEdits || isUsed) return "edit";
   if (edits.slice(edits.indexOf(edit)).some(isFor) || others.some((other) => isQuotation(newTextOf(other), lines)))
@@ -141,6 +143,13 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: L
     (other) => names.some((name) => outermostNames(newTextOf(other)).has(name)) || isFor(other),
   );
   return isListedAgain && !workspace.isDraft ? "second-version" : "edit";
+}
+
+/** A file's list of exports, in a version that neither the file nor another edit has. */
+function changesExports(lines: Lines, file: Lines, others: readonly Edit[]): boolean {
+  const listsExports = (line: string): boolean => /^(?:module\.exports =|export \{)/.test(line);
+  const [first = ""] = lines.filter(isRealCode);
+  return listsExports(first) && file.some(listsExports) && !others.some((other) => newTextOf(other).some(listsExports));
 }
 
 /** Code that uses a file instead of changing it: it imports the file, or tests, or prints, and redefines nothing. */
@@ -179,6 +188,7 @@ function isUnreadCode(workspace: Workspace, edit: Edit): boolean {
   if (lines.some((line) => /\bwrite_text\(|\bwriteFile|\bopen\(.*["']w/.test(line))) return true;
   if (isExample(lines, [], "") || files.some((path) => isExample(lines, currentOf(workspace, path), path)))
     return false;
+  if (needsFor(workspace, edit).length > 0) return true;
   const isAlone = workspace.changed.size === 0 && !others.some(({ name, kind }) => name || kind !== "listing");
   const isProgram = lines.some(
     (line) => definedName(line) || /^\s*(?:return|if|for|while)\b.*[^.]$|^\s*[\w.[\]]+ [-+*]?= /.test(line),

@@ -88,7 +88,7 @@ function placeAmongDefinitions(
   const extent = listing.isPart ? "part" : extentOf(file, complete ?? listed, wholeAsked);
   const whole = extent === "part" ? undefined : asWholeFile(old, lines);
   if (extent === "whole" && whole?.results[0] && !partsAllowed) return whole;
-  if (extent === "part" && isExcerpt(file, listed)) return asFragment(old, listing, placeholder);
+  if (extent === "part" && isExcerpt(file, listed, lines)) return asFragment(old, listing, placeholder);
   const part = asParts(placeDefinitions(path, file, listed), placeholder);
   const isPlaced = part.results.length > 0;
   if (!whole?.results[0]) {
@@ -140,13 +140,14 @@ function filledIn(file: Source, { path, lines }: Listing, syntax: Syntax): Sourc
 }
 
 /** Statements from inside a function, whose variables only look like top-level definitions. */
-function isExcerpt(file: Source, listed: Source): boolean {
+function isExcerpt(file: Source, listed: Source, written: Lines): boolean {
   const known = new Set(file.pieces.map(({ id }) => id));
   const loose = listed.pieces.filter(
     ({ kind, id }) => (kind === "statement" || kind === "variable") && !(id && known.has(id)),
   );
   if (loose.some(({ lines }) => /^(?:return|yield|break|continue|self\.|this\.)/.test(lines[0] ?? ""))) return true;
   if (loose.length === 0 || listed.pieces.some((piece) => isDefinition(piece) && !loose.includes(piece))) return false;
+  if (!listed.bareMembers && written.every((line) => !/^\S/.test(line))) return true;
   const locals = new Set(file.lines.flatMap((line) => /^\s+(?:(?:const|let|var) )?(\w+) :?= /.exec(line)?.[1] ?? []));
   return (
     loose.some(({ kind, name }) => kind === "statement" || locals.has(name)) || shareOf(listed.lines, file.lines) > 0

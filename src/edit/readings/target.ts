@@ -7,6 +7,7 @@ import { pathsIn } from "../parse/names.js";
 import { THRESHOLDS } from "../thresholds.js";
 import { fitsLanguage, hasUsualEnding } from "./language.js";
 import { baseOf, candidatesOf, isKnown, protectionOf, resolveName, stemOf, type Target } from "./names.js";
+import { needsFor } from "./needed.js";
 import { currentOf, newTextOf, textIn, type Workspace } from "./workspace.js";
 
 /** In a repository of more files than this, a file is read closely only if it has one of the listing's names. */
@@ -178,8 +179,10 @@ function expectedFile(
   const inChat = fitting.filter((path) => context.editable.includes(path) || changed.has(path) || path === mentioned);
   const named = newFilesNamed(workspace, edit).filter((path) => !inChat.some((other) => other.endsWith(`/${path}`)));
   const paths = [...inChat, ...named];
+  const needing = needsFor(workspace, edit).flatMap(({ path, asMember }) => (asMember ? [] : [path]));
   const claims: ((path: string) => boolean)[] = [
     (path) => isImported(workspace, edit, path),
+    (path) => needing.includes(path),
     (path) =>
       sentences.some(
         (sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name)),

@@ -1,0 +1,61 @@
+import { describe, expect, test } from "vitest";
+import { block, fenced, lines, read, swap } from "./support.js";
+
+const MODELS = lines("class Book:", "    title: str", "", "", "class Loan:", "    book: Book", "    due_day: int");
+const RETURN = "    return late * 20\n";
+const FINES = `${lines("from models import Loan", "", "", "def fine(loan, today):", "    late = today - loan.due_day")}${RETURN}`;
+const FILES = { "models.py": MODELS, "fines.py": FINES };
+
+const returning = (value: string) => block("fines.py", RETURN, `    return ${value}\n`);
+const aside = (...code: string[]) => `\n${fenced("And this:", lines(...code))}\n`;
+
+describe("plain code that a block needs", () => {
+  test.each([
+    ["an import", "math.ceil(late)", ["import math"]],
+    ["an import of a name", "ceil(late)", ["from math import ceil"]],
+    ["a constant", "min(CAP, late)", ["CAP = 500"]],
+    ["a variable", "min(cap, late)", ["cap = 500"]],
+    ["a function", "capped(late)", ["def capped(days):", "    return min(days, 25)"]],
+  ])("goes into the block's file, before the block or after it: %s", async (_, value, code) => {
+    for (const reply of [returning(value) + aside(...code), aside(...code) + returning(value)]) {
+      const { extracted } = await read(FILES, reply);
+      expect(Object.keys(extracted ?? {})).toEqual(["fines.py"]);
+      expect(extracted?.["fines.py"]).toContain(lines(...code));
+      expect(extracted?.["fines.py"]).toContain(`    return ${value}\n`);
+    }
+  });
+
+  test.each([
+    ["a field", "late * loan.rate", ["    rate: int = 20"]],
+    ["an attribute", "late * loan.rate", ["        self.rate = 20"]],
+    ["a local variable", "min(cap, late)", ["    cap = max(10, len(LIMITS)) * 2"]],
+    ["a method", "loan.cost(late)", ["def cost(self, days):", "    return days"]],
+  ])("leaves the reply unread where it has no place: %s", async (_, value, code) => {
+    expect((await read(FILES, returning(value) + aside(...code))).readings).toEqual([]);
+  });
+
+  test("is a field of each class in turn, where the prose names its file", async () => {
+    const field = "    rate: int = 20\n";
+    const { readings } = await read(FILES, fenced("Add this to `models.py`:", field) + returning("late * loan.rate"));
+    const withoutGaps = readings.map((files) => files["models.py"].replace(`\n\n${field}`, `\n${field}`));
+    expect(withoutGaps).toEqual([swap(MODELS, "str\n", `str\n${field}`), MODELS + field]);
+  });
+});
+
+test.each([
+  ["a use of the function", returning("min(500, late)"), ["late = fine(loan, 3)", "print(late)"]],
+  ["an import that no block uses", returning("min(500, late)"), ["import math"]],
+  ["a variable that the block binds itself", returning("sum(day for day in range(late))"), ["day = 3"]],
+  ["a name that the file has", returning("late + today"), ["today = 3"]],
+])("plain code beside a block is only shown: %s", async (_, edit, code) => {
+  expect((await read(FILES, edit + aside(...code))).readings).toEqual((await read(FILES, edit)).readings);
+});
+
+test("a new list of exports beside a block is an edit", async () => {
+  const file = lines("function load() {}", "", "module.exports = { load };");
+  const added = "function load() {}\n\nfunction save() {}\n";
+  const reply = block("a.js", "function load() {}\n", added) + aside("module.exports = { load, save };");
+  expect((await read({ "a.js": file }, reply)).extracted).toEqual({
+    "a.js": `${added}\nmodule.exports = { load, save };\n`,
+  });
+});
