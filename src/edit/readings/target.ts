@@ -1,4 +1,5 @@
 import { definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
+import { isQuotation } from "../apply/fragment.js";
 import { editDistance } from "../difference.js";
 import { isBlank, type Lines, substanceOf } from "../lines.js";
 import { decodeNewCode } from "../match/decode.js";
@@ -8,7 +9,7 @@ import { THRESHOLDS } from "../thresholds.js";
 import { fitsLanguage, hasUsualEnding } from "./language.js";
 import { baseOf, candidatesOf, isKnown, protectionOf, resolveName, stemOf, type Target } from "./names.js";
 import { needsFor } from "./needed.js";
-import { currentOf, newTextOf, textIn, type Workspace } from "./workspace.js";
+import { currentOf, newTextOf, originalOf, textIn, type Workspace } from "./workspace.js";
 
 /** In a repository of more files than this, a file is read closely only if it has one of the listing's names. */
 const MAX_READ = 50;
@@ -164,7 +165,7 @@ function filesWithItsCode(workspace: Workspace, edit: Edit, paths: readonly stri
   return paths.filter((_, at) => best > 0 && scores[at] === best);
 }
 
-/** For code that no file has yet: the one file with the strongest claim. */
+/** For code that no file has yet, or that is only imports: the one file with the strongest claim. */
 function expectedFile(
   workspace: Workspace,
   edit: Edit,
@@ -180,7 +181,10 @@ function expectedFile(
   const named = newFilesNamed(workspace, edit).filter((path) => !inChat.some((other) => other.endsWith(`/${path}`)));
   const paths = [...inChat, ...named];
   const needing = needsFor(workspace, edit).flatMap(({ path, asMember }) => (asMember ? [] : [path]));
+  const isQuoted = (path: string): boolean =>
+    needing.length === 0 && (mentioned ?? path) === path && isQuotation(originalOf(workspace, path), newTextOf(edit));
   const claims: ((path: string) => boolean)[] = [
+    isQuoted,
     (path) => isImported(workspace, edit, path),
     (path) => needing.includes(path),
     (path) =>
