@@ -61,8 +61,8 @@ test("a new list of exports beside a block is an edit", async () => {
 });
 
 test("a quotation of one file's imports is no edit of a file that the reply imports", async () => {
-  const files = { ...FILES, "fines.py": `from datetime import date\n${FINES}` };
-  const fixed = swap(files["fines.py"], "20", "25");
-  const reply = aside("from datetime import date") + fenced("fines.py", fixed);
+  const files = { ...FILES, "fines.py": `import csv\nimport sys\n${FINES}` };
+  const fixed = swap(files["fines.py"], "import sys", "import math\nimport sys");
+  const reply = aside("import csv", "import sys") + fenced("fines.py", fixed);
   expect((await read(files, reply, { format: "whole" })).readings).toEqual([{ "fines.py": fixed }]);
 });
