@@ -61,8 +61,8 @@ function addToTwoDefinitions(later: SentBlock, lost: SentBlock): boolean {
   return now !== undefined && was !== undefined && now !== was;
 }
 
-function definitionAddedTo({ block: { path, span, change, extracted }, round }: SentBlock): string | undefined {
-  if (path === null || !span || !change || !extracted) return undefined;
+function definitionAddedTo({ block: { path, span, change, extracted, causes }, round }: SentBlock): string | undefined {
+  if (path === null || !span || !change || !extracted || causes.includes("ambiguous")) return undefined;
   const known = new Set(substanceOf(change.search));
   const firstNew = change.replace.findIndex((line) => substanceOf([line]).some((key) => !known.has(key)));
   if (firstNew < 0) return undefined;

@@ -3,6 +3,7 @@ const KEYWORD =
 const ARROW =
   /^\s*(?:export )?(?:const|let|var) (\w+)(?::[^=]+)? = (?:async )?(?:function\b|\(.*\)(?::[^=]+)? =>|\w+ =>)/;
 const METHOD = /^\s*(?:[\w<>[\]]+ )*(?!(?:if|for|while|switch|catch|function)\b)(#?\w+)\([^()]*\)[^;=()]{0,80}\{\s*$/;
+const TEXT = /"""[\s\S]*?(?:"""|$)|\/\*[\s\S]*?(?:\*\/|$)|(?:\bf)?(?:"(?!"")[^"\n]*"|'[^'\n]*')|`[^`]*`|(?:#|\/\/).*/g;
 const MAX_LENGTH = 300;
 
 /** The function, method or type whose header this line is. It goes by pattern, so it needs no grammar and no whole file. */
@@ -39,6 +40,13 @@ export function outermostNames(lines: readonly string[]): Set<string> {
 /** The words of some code, which are all the names that it could use. */
 export function wordsIn(lines: readonly string[]): Set<string> {
   return new Set(lines.join("\n").match(/#?[\w$]+/g));
+}
+
+/** The words outside comments and strings, with those that a string interpolates. A member keeps the dot before it. */
+export function codeWordsIn(lines: readonly string[]): string[] {
+  const interpolated = (text: string): string => (/^[f`]/.test(text) && text.match(/\{[^{}]*\}/g)?.join("")) || " ";
+  const code = lines.join("\n").replace(TEXT, interpolated);
+  return code.match(/(?:(?<!\.)\.)?[\w$]+/g) ?? [];
 }
 
 function depthOf(line: string): number {

@@ -15,10 +15,12 @@ import {
   swap,
 } from "../edit/support.js";
 
+const sumOf = (...played: [string, TextFiles][]) => sumFrom(STATS, ...played);
+
 /** Each round is a reply, and the files that then changed on disk. */
-async function sumOf(...played: [string, TextFiles][]) {
+async function sumFrom(start: string, ...played: [string, TextFiles][]) {
   const rounds: JudgedRound[] = [];
-  let files = { "a.py": STATS };
+  let files = { "a.py": start };
   for (const [reply, after] of played) {
     rounds.push(
       await judgeRound(contextOf(files, reply, { earlier: rounds.map(({ context }) => context.files) }), after),
@@ -221,4 +223,15 @@ test("a lost guard stays in the sum where the retry adds it to another function,
   expect(other.sum).toBe(swap(other.landed, "    result = 0\n", `    result = 0\n${guard}`));
   const same = await retryUnder("def total(xs):\n");
   expect(same.sum).toBe(same.landed);
+});
+
+test("a retry replaces a lost insertion that matched in two functions, whichever it goes to", async () => {
+  const loop = "    for x in xs:\n";
+  const file = `def total(xs):\n${loop}        yield x\n\n\ndef doubled(xs):\n${loop}        yield 2 * x\n`;
+  const guard = "    if not xs:\n        return\n";
+  const header = "def doubled(xs):\n";
+  const lost = block("a.py", "    for x in  xs:\n", guard + loop);
+  const landed = { "a.py": swap(file, header, header + guard) };
+  const { readings } = await sumFrom(file, [lost, {}], [block("a.py", header, header + guard), landed]);
+  expect(readings).toEqual([landed]);
 });

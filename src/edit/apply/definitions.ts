@@ -88,7 +88,8 @@ function homesOf(piece: Piece, { file, listing, language }: Merge): Home[] {
   const takesSelf = piece.kind === "function" && /^\((?:&(?:mut)?)?(?:self|cls)\b/.test(piece.signature);
   const isMember =
     listing.bareMembers || takesSelf || (language === "java" && piece.kind !== "class" && piece.kind !== "type");
-  if (!isMember && file.pieces.some(({ id }) => id === piece.id)) return [undefined];
+  const mayBeGlobal = !isMember || (language === "python" && piece.kind === "variable");
+  if (mayBeGlobal && file.pieces.some(({ id }) => id === piece.id)) return [undefined];
   const looksFree = !isCallable(piece) || /^(?:export |func |(?:async )?(?:function|def) )/.test(piece.lines[0] ?? "");
   const classes = flatten(file.pieces).filter(({ kind }) => kind === "class");
   const having = (test: (member: Piece) => boolean): Piece[] => classes.filter(({ members }) => members.some(test));

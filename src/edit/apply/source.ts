@@ -58,7 +58,7 @@ export function listedSource(path: string, written: Lines, syntax: Syntax): Sour
   };
   const plain = parse("", "");
   // Python's indented variables are a class's fields, where they have types.
-  const areFields = margin !== "" && plain?.pieces.every(({ lines }) => /^\w+: /.test(lines[0] ?? ""));
+  const areFields = margin !== "" && plain?.pieces.every(({ lines }) => /^[a-z]\w*: /.test(lines[0] ?? ""));
   if (plain && language === "python" && areFields) return { ...plain, bareMembers: true };
   if (!plain || language === "python" || language === "go" || language === "rust") return plain;
   if (!plain.hasError && plain.pieces.some(isCallable)) return plain;

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../schema/block.js";
 import { BASE_FORMATS } from "../../schema/vocabulary.js";
 import { extensionOf, languageOf } from "../../syntax/languages.js";
-import { definedName, definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
+import { codeWordsIn, definedName, definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
 import { DEMONSTRATION } from "../apply/definitions.js";
 import { isQuotation } from "../apply/fragment.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
@@ -12,7 +12,7 @@ import { isRealCode } from "../placeholder.js";
 import { earlierTexts } from "./earlier.js";
 import { fitsLanguage, isShell, isTranscript } from "./language.js";
 import { baseOf, candidatesOf, protectionOf, resolveName } from "./names.js";
-import { needsFor } from "./needed.js";
+import { exportsNewCode, needsEarlierEdit, needsFor } from "./needed.js";
 import { type Listing, type PlacedListing, placeListing } from "./place-listing.js";
 import { imports, isWanted, NAMES_TEST, targetOfNewText } from "./target.js";
 import { currentOf, newTextOf, type Outcome, originalOf, type Workspace } from "./workspace.js";
@@ -52,7 +52,7 @@ export function resolveListing(workspace: Workspace, edit: Edit): Outcome | unde
     declared: edit.name !== undefined || (!workspace.changed.has(path) && workspace.context.editable.length === 1),
     wholeAsked: format === "whole" || edit.syntax === "other",
     partsAllowed: format === "raw",
-    isPart: isOneOfSeveral,
+    isPart: isOneOfSeveral || needsEarlierEdit(written, originalOf(workspace, path), current),
     quoted: followsQuotation && !isOneOfSeveral ? newTextOf(previous) : undefined,
   };
   const role = edit.syntax === "fence" || edit.syntax === "bare" ? roleOf(workspace, edit, listing) : "edit";
@@ -111,8 +111,10 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: L
   const redefines = names.some(
     (name) => existing.has(name) || patches.some((other) => definedNames(newTextOf(other)).has(name)),
   );
-  const isUsed =
-    !redefines && others.some((other) => other.name && names.some((name) => wordsIn(newTextOf(other)).has(name)));
+  const callables = lines.flatMap((line) => definedName(line) ?? []).filter((name) => name !== "main");
+  const uses = (other: Edit): boolean =>
+    codeWordsIn(newTextOf(other)).some((word) => callables.includes(word.replace(".", "")));
+  const isUsed = !redefines && callables.length > 0 && others.some((other) => other.name && uses(other));
   const hasOtherEdits = changed.size > 0 || others.some(({ name, kind }) => name || kind !== "listing");
 
   // The old code, quoted to show what is wrong with it. A listing that only deletes is longer than a quotation of one stretch.
@@ -130,7 +132,7 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: L
   }
   const isTheAnswer = wholeAsked && edit.name && others.length === 0;
   if (isExample(lines, current, path) && !isTheAnswer) return "shown";
-  if (needsFor(workspace, edit).length > 0 || changesExports(lines, current, others)) return "edit";
+  if (needsFor(workspace, edit).length > 0 || exportsNewCode(lines, original, others)) return "edit";
   if (patches.some((other) => isFor(other) || !other.name)) return isUsed ? "edit" : "shown";
   if (edit.name || !hasOtherEdits || isUsed) return "edit";
   if (edits.slice(edits.indexOf(edit)).some(isFor) || others.some((other) => isQuotation(newTextOf(other), lines)))
@@ -143,13 +145,6 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: L
     (other) => names.some((name) => outermostNames(newTextOf(other)).has(name)) || isFor(other),
   );
   return isListedAgain && !workspace.isDraft ? "second-version" : "edit";
-}
-
-/** A file's list of exports, in a version that neither the file nor another edit has. */
-function changesExports(lines: Lines, file: Lines, others: readonly Edit[]): boolean {
-  const listsExports = (line: string): boolean => /^(?:module\.exports =|export \{)/.test(line);
-  const [first = ""] = lines.filter(isRealCode);
-  return listsExports(first) && file.some(listsExports) && !others.some((other) => newTextOf(other).some(listsExports));
 }
 
 /** Code that uses a file instead of changing it: it imports the file, or tests, or prints, and redefines nothing. */

@@ -5,7 +5,7 @@ import { namesOnlySpokenOf, withoutDropped } from "../apply/dropped-definitions.
 import { placeFragment } from "../apply/fragment.js";
 import { placeNested } from "../apply/nested-definition.js";
 import { fillPlaceholders } from "../apply/placeholders.js";
-import { flatten, isDefinition, listedSource, type Source, sourceOf } from "../apply/source.js";
+import { flatten, isDefinition, listedSource, type Piece, type Source, sourceOf } from "../apply/source.js";
 import { extentOf, lackedBy, looksWhole } from "../apply/wholeness.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
 import { isComment, isPlaceholder } from "../placeholder.js";
@@ -147,7 +147,8 @@ function isExcerpt(file: Source, listed: Source, written: Lines): boolean {
   );
   if (loose.some(({ lines }) => /^(?:return|yield|break|continue|self\.|this\.)/.test(lines[0] ?? ""))) return true;
   if (loose.length === 0 || listed.pieces.some((piece) => isDefinition(piece) && !loose.includes(piece))) return false;
-  if (!listed.bareMembers && written.every((line) => !/^\S/.test(line))) return true;
+  const looksLocal = ({ lines }: Piece): boolean => /^(?:(?:const|let|var) )?[a-z]\w* :?= /.test(lines[0] ?? "");
+  if (!listed.bareMembers && listed.pieces.every(looksLocal) && written.every((line) => !/^\S/.test(line))) return true;
   const locals = new Set(file.lines.flatMap((line) => /^\s+(?:(?:const|let|var) )?(\w+) :?= /.exec(line)?.[1] ?? []));
   return (
     loose.some(({ kind, name }) => kind === "statement" || locals.has(name)) || shareOf(listed.lines, file.lines) > 0

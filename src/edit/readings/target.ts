@@ -185,8 +185,8 @@ function expectedFile(
     needing.length === 0 && (mentioned ?? path) === path && isQuotation(originalOf(workspace, path), newTextOf(edit));
   const claims: ((path: string) => boolean)[] = [
     isQuoted,
-    (path) => isImported(workspace, edit, path),
     (path) => needing.includes(path),
+    (path) => isImported(workspace, edit, path),
     (path) =>
       sentences.some(
         (sentence) => sentence.includes(baseOf(path)) && names.some((name) => wordsIn([sentence]).has(name)),
