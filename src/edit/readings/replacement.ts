@@ -1,18 +1,18 @@
 import type { Evidence } from "../../schema/block.js";
 import { definedName } from "../../syntax/names.js";
-import { isBlank, isOddlyIndented, joinLines, keyOf, type Lines, occurrences, sameLines } from "../lines.js";
+import { isBlank, joinLines, keyOf, type Lines, occurrences, sameLines } from "../lines.js";
 import { decode } from "../match/decode.js";
 import { contrast } from "../match/evidence.js";
 import { findPlaces, RANKS } from "../match/matchers.js";
 import { nearestPlaces } from "../match/nearest.js";
 import type { Edit, Rewrite } from "../parse/edit.js";
-import { markerOn } from "../parse/markers.js";
 import { isComment, isRealCode } from "../placeholder.js";
 import { applyAtPlaces } from "./at-place.js";
 import { addText, replaceDefinitions } from "./by-definition.js";
 import { applyToEarlierText, findAlreadyMade } from "./earlier.js";
 import { candidatesOf, protectionOf, resolveName, type Target } from "./names.js";
 import { targetOfNewText } from "./target.js";
+import { dividerFaults, hasDivider, UNEVEN_HUNK, versionThatFits, withoutSpareDividers } from "./versions.js";
 import { currentOf, type Effect, type Outcome, type Result, textIn, type Workspace } from "./workspace.js";
 
 /** What a block does to one file, by the version of its text that fits that file best. */
@@ -24,7 +24,6 @@ interface Attempt extends Effect, Rewrite {
 
 const NOT_FOUND = RANKS.near + 1;
 const MAX_SEARCHED = 20;
-const DIVIDER = "=======";
 
 /** What a SEARCH/REPLACE block or a hunk means. */
 export function resolveReplacement(workspace: Workspace, edit: Edit): Outcome {
@@ -136,26 +135,6 @@ function attempt(workspace: Workspace, path: string, edit: Edit): Attempt {
   return fallback ?? { ...(attempts[0] ?? { ...edit.versions[0], path, rank: NOT_FOUND }), ...undivided };
 }
 
-function hasDivider(lines: Lines): boolean {
-  return lines.some((line) => /^={5,}$/.test(line));
-}
-
-/** The version of a hunk that the file has exactly; or else most lines of; or else the one with no odd indentation. */
-function versionThatFits({ versions }: Edit, file: Lines): Rewrite {
-  const exact = versions.find((version) => findPlaces(version, file, RANKS.exact).places[0]);
-  if (exact) return exact;
-  const known = new Set(file.filter((line) => !isBlank(line)));
-  const fitOf = ({ search }: Rewrite): number => search.filter((line) => known.has(line)).length;
-  const fittest = versions.reduce((best, version) => (fitOf(version) > fitOf(best) ? version : best));
-  const even = versions.find(({ search, replace }) => ![...search, ...replace].some(isOddlyIndented));
-  return fitOf(fittest) > 0 ? fittest : (even ?? fittest);
-}
-
-const UNEVEN_HUNK: Evidence = {
-  cause: "indentation",
-  note: "The hunk's lines do not all have exactly one character before them.",
-};
-
 function findAndApply(workspace: Workspace, path: string, edit: Edit, rewrite: Rewrite): Effect & { rank: number } {
   const file = currentOf(workspace, path);
   const { search, replace } = rewrite;
@@ -219,36 +198,4 @@ function notFound(rewrite: Rewrite, file: Lines): Omit<Effect, "results"> {
     span: { start, end },
     nearest: { line: start + 1, text: joinLines(file.slice(start, end)) },
   };
-}
-
-/** A divider at either end of REPLACE is one too many. One in the middle must underline a title, or the version is wrong. */
-function withoutSpareDividers(version: Rewrite): Rewrite | undefined {
-  const { search } = version;
-  let { replace } = version;
-  if (!replace.includes(DIVIDER) || replace.some((line) => line.startsWith("<<<<<"))) return version;
-  const above = replace.at(-2) ?? "";
-  const endsInTitle = (search.at(-1)?.endsWith(DIVIDER) && !above.endsWith(DIVIDER)) || /^\w.{5}\w$/.test(above);
-  if (replace.at(-1) === DIVIDER && !endsInTitle) replace = replace.slice(0, -1);
-  if (search.some((line) => line.endsWith(DIVIDER))) return { search, replace };
-  if (replace[0] === DIVIDER && replace[2] !== DIVIDER) replace = replace.slice(1);
-  const underlines = (at: number): boolean =>
-    /^[\p{L}\p{N}][\p{L}\p{N} '.?!-]*$/u.test(replace[at - 1] ?? "") || replace[at + 2] === DIVIDER;
-  return replace.every((line, at) => line !== DIVIDER || underlines(at)) ? { search, replace } : undefined;
-}
-
-/** Aider takes any line of five to nine `=` for the divider, and any marker for a marker, wherever they stand. */
-function dividerFaults({ versions: [written], syntax }: Edit, { search, replace }: Rewrite): Evidence[] {
-  if (syntax !== "blocks") return [];
-  const content = [...search, ...replace];
-  const mistaken = content.find((line) => markerOn(line)?.wellFormed);
-  const faults: Evidence[] = [];
-  if (mistaken)
-    faults.push({
-      cause: "marker-in-content",
-      note: `The line "${mistaken.trim()}" reads as a marker.`,
-      blame: "aider",
-    });
-  if (content.length < written.search.length + written.replace.length)
-    faults.push({ cause: "markers", note: "The block has a divider, a fence or a name too many." });
-  return faults;
 }
