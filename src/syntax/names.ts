@@ -49,6 +49,11 @@ export function codeWordsIn(lines: readonly string[]): string[] {
   return code.match(/(?:(?<!\.)\.)?[\w$]+/g) ?? [];
 }
 
+/** The same words, with no regard to whether they are members. */
+export function namesUsedIn(lines: readonly string[]): string[] {
+  return codeWordsIn(lines).map((word) => word.replace(".", ""));
+}
+
 function depthOf(line: string): number {
   return line.search(/\S/);
 }

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../schema/block.js";
 import { BASE_FORMATS } from "../../schema/vocabulary.js";
 import { extensionOf, languageOf } from "../../syntax/languages.js";
-import { codeWordsIn, definedName, definedNames, outermostNames, wordsIn } from "../../syntax/names.js";
+import { definedName, definedNames, namesUsedIn, outermostNames, wordsIn } from "../../syntax/names.js";
 import { DEMONSTRATION } from "../apply/definitions.js";
 import { isQuotation } from "../apply/fragment.js";
 import { isBlank, keyOf, type Lines, sameLines, shareOf } from "../lines.js";
@@ -112,8 +112,7 @@ function roleOf(workspace: Workspace, edit: Edit, { path, lines, wholeAsked }: L
     (name) => existing.has(name) || patches.some((other) => definedNames(newTextOf(other)).has(name)),
   );
   const callables = lines.flatMap((line) => definedName(line) ?? []).filter((name) => name !== "main");
-  const uses = (other: Edit): boolean =>
-    codeWordsIn(newTextOf(other)).some((word) => callables.includes(word.replace(".", "")));
+  const uses = (other: Edit): boolean => namesUsedIn(newTextOf(other)).some((name) => callables.includes(name));
   const isUsed = !redefines && callables.length > 0 && others.some((other) => other.name && uses(other));
   const hasOtherEdits = changed.size > 0 || others.some(({ name, kind }) => name || kind !== "listing");
 

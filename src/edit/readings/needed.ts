@@ -1,5 +1,5 @@
 import { languageOf } from "../../syntax/languages.js";
-import { codeWordsIn, definedName, definedNames, wordsIn } from "../../syntax/names.js";
+import { codeWordsIn, definedName, definedNames, namesUsedIn, wordsIn } from "../../syntax/names.js";
 import { importedBy } from "../apply/imports.js";
 import { indentOf, type Lines } from "../lines.js";
 import type { Edit } from "../parse/edit.js";
@@ -91,7 +91,7 @@ function writtenBy(workspace: Workspace): Written[] {
       path,
       bare: new Set(used),
       members: new Set(used.flatMap((word) => (word.startsWith(".") ? word.slice(1) : []))),
-      known: new Set([...codeWordsIn(file).map((word) => word.replace(".", "")), ...lines.flatMap(wordsBoundBy)]),
+      known: new Set([...namesUsedIn(file), ...lines.flatMap(wordsBoundBy)]),
       defined: definedNames([...file, ...lines]),
     };
   });
